@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.22)
+project(heapscope VERSION 0.1.0 DESCRIPTION "Charts, summaries and leak checks for GHC profiles" LANGUAGES CXX)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(HEAPSCOPE_WERROR "Treat warnings in the product's source as errors" OFF)
+set(HEAPSCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+if(HEAPSCOPE_SANITIZE)
+  add_compile_options(-fsanitize=${HEAPSCOPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer
+                      -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${HEAPSCOPE_SANITIZE})
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/Layer.cmake)
+
+add_layer(parsers
+  PUBLIC tsl::robin_map fmt::fmt Threads::Threads
+  PRIVATE Boost::headers PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB Iconv::Iconv)
+add_layer(analysis PUBLIC heapscope_parsers)
+add_layer(render PUBLIC heapscope_analysis PRIVATE PkgConfig::pangocairo PkgConfig::rapidjson)
+add_layer(cli PUBLIC heapscope_render CLI11::CLI11)
+target_compile_definitions(heapscope_cli PRIVATE HEAPSCOPE_VERSION="${PROJECT_VERSION}")
+# CLI11 is slow to compile, so the layer that uses it is compiled in one piece.
+set_target_properties(heapscope_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+add_executable(heapscope cli/main.cpp)
+target_link_libraries(heapscope PRIVATE heapscope_cli)
+
+find_package(Catch2 QUIET)
+if(Catch2_FOUND AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,38 @@
+// The largest input that is accepted. docs/performance.md lists these for users.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "parsers/error.h"
+
+namespace heapscope::limits {
+
+struct Limit {
+    std::size_t most;
+    std::string_view of;
+
+    void enforce(std::size_t count) const {
+        if (count > most) throw Error("more than {} {}, which is past heapscope's limit", most, of);
+    }
+};
+
+constexpr Limit line_bytes{16 << 20, "bytes in one line"};
+constexpr Limit name_bytes{1 << 20, "bytes in one name"};
+constexpr Limit bands{2'000'000, "bands"};
+constexpr Limit censuses{5'000'000, "censuses"};
+constexpr Limit markers{5'000'000, "markers"};
+constexpr Limit tree_depth{1'000'000, "levels in the call tree"};
+constexpr Limit tree_nodes{20'000'000, "stacks in the call tree"};
+
+/// Packed input may grow to this size whatever its ratio, and past it at no more than `unpack_ratio` to one.
+constexpr std::uint64_t unpack_allowance = 1ULL << 30;
+constexpr std::uint64_t unpack_ratio = 1000;
+
+/// Larger sizes are damage, not data: GHC prints a negative difference as nearly 2^64.
+/// Up to here a size is also exact as a double, and so in JSON.
+constexpr std::int64_t plausible_bytes = std::int64_t{1} << 53;
+constexpr double plausible_seconds = 1e10;
+
+}  // namespace heapscope::limits

@@ -1,0 +1,53 @@
+// Gathers censuses, adding up a band that is given more than once.
+#pragma once
+
+#include <vector>
+
+#include "parsers/limits.h"
+#include "parsers/model/heap.h"
+
+namespace heapscope {
+
+class CensusBuilder {
+public:
+    /// False, with nothing added, when the size or the census's total is too large to be true.
+    bool add(BandId band, std::uint64_t size) {
+        if (size > static_cast<std::uint64_t>(limits::plausible_bytes - total_)) return false;
+        const auto bytes = static_cast<Bytes>(size);
+        if (band >= places_.size()) places_.resize(band + 1);
+        std::uint32_t& place = places_[band];
+        if (place < sizes_.size() && sizes_[place].band == band) {
+            sizes_[place].bytes += bytes;
+        } else {
+            place = static_cast<std::uint32_t>(sizes_.size());
+            sizes_.push_back({band, bytes});
+        }
+        total_ += bytes;
+        return true;
+    }
+
+    /// The census so far. The builder is then empty.
+    [[nodiscard]] Census take(Seconds time) {
+        Census census{time, total_, sizes_};
+        clear();
+        return census;
+    }
+
+    void clear() {
+        sizes_.clear();
+        total_ = 0;
+    }
+
+private:
+    std::vector<BandSize> sizes_;
+    std::vector<std::uint32_t> places_;  // where each band last stood in sizes_; stale places fail the test in add
+    Bytes total_ = 0;
+};
+
+/// Replaces the heap's bands with `bands`, moving the bytes of each old band b to `new_ids[b]`.
+void merge_bands(Heap& heap, std::vector<Band> bands, const std::vector<BandId>& new_ids);
+
+/// Forgets the bands that no census holds.
+void drop_unused_bands(Heap& heap);
+
+}  // namespace heapscope

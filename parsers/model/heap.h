@@ -1,0 +1,76 @@
+// A series of heap censuses, whichever file it came from.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "parsers/model/cost_centre.h"
+#include "parsers/model/units.h"
+
+namespace heapscope {
+
+/// What the bands are. Those up to `Era` are GHC's own, numbered as in the eventlog; the rest come of regrouping.
+enum class Breakdown : std::uint8_t {
+    Unknown,
+    Stack,        // -hc
+    Module,       // -hm
+    Description,  // -hd
+    Type,         // -hy
+    Retainer,     // -hr
+    Biography,    // -hb
+    ClosureType,  // -hT
+    InfoTable,    // -hi
+    Era,          // -he
+    CostCentre,
+    Package,
+    Source,
+    File,
+};
+
+/// Where the objects of a -hi band come from.
+struct InfoTable {
+    std::string name;
+    std::string closure_type;
+    std::string type;
+    std::string label;
+    std::string module;
+    std::string source;
+};
+
+struct Band {
+    std::string name;
+    std::string source;                // empty when unknown
+    std::vector<CentreId> stack;       // into Heap::centres, innermost first; empty when unknown
+    std::uint32_t info_table = no_id;  // into Heap::info_tables
+    std::size_t left_out = 0;          // if not 0, this band is the sum of so many that a filter left out
+};
+
+#pragma pack(push, 4)  // a large profile holds millions of these
+struct BandSize {
+    BandId band;
+    Bytes bytes;
+};
+#pragma pack(pop)
+
+/// One measurement. Each band is listed at most once, and one that is not listed is zero.
+struct Census {
+    Seconds time = 0;
+    Bytes total = 0;
+    std::vector<BandSize> sizes;
+};
+
+struct Heap {
+    Breakdown breakdown = Breakdown::Unknown;
+    Clock clock = Clock::Mutator;
+    std::vector<Band> bands;
+    std::vector<Census> censuses;  // times never fall
+    std::vector<CostCentre> centres;
+    std::vector<InfoTable> info_tables;
+
+    // GHC's empty first and last samples, which are not measurements.
+    std::optional<Seconds> opened;
+    std::optional<Seconds> closed;
+};
+
+}  // namespace heapscope

@@ -1,0 +1,58 @@
+// Everything that is known about one run. A reader fills the parts that its format has.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "parsers/model/heap.h"
+#include "parsers/model/run.h"
+
+namespace heapscope {
+
+/// In rising order of harm.
+enum class Condition : std::uint8_t {
+    Complete,
+    Unfinished,  // the run was killed or goes on, but all that it wrote is whole
+    Damaged,     // something that was written is lost
+};
+
+/// What users must be told about the input.
+struct Diagnostics {
+    Condition condition = Condition::Complete;
+    std::vector<std::string> warnings;
+    std::size_t unlisted = 0;  // warnings past those that anyone would read
+
+    void warn(std::string message, Condition harm = Condition::Complete) {
+        constexpr std::size_t most_listed = 8;
+        condition = std::max(condition, harm);
+        if (warnings.size() < most_listed) {
+            warnings.push_back(std::move(message));
+        } else {
+            ++unlisted;
+        }
+    }
+    void damage(std::string message) { warn(std::move(message), Condition::Damaged); }
+
+    /// Adds all of `other`, however many warnings that makes.
+    void append(const Diagnostics& other) {
+        condition = std::max(condition, other.condition);
+        warnings.insert(warnings.end(), other.warnings.begin(), other.warnings.end());
+    }
+    [[nodiscard]] bool complete() const { return condition == Condition::Complete; }
+};
+
+struct Marker {
+    Seconds time = 0;
+    std::string text;  // empty for a .hp file's MARK
+};
+
+struct Profile {
+    std::string file;
+    Run run;
+    Diagnostics diagnostics;
+    std::optional<Heap> heap;
+    std::vector<Marker> markers;  // in order of time
+};
+
+}  // namespace heapscope
