@@ -1,0 +1,66 @@
+#include "analysis/heap/layers.h"
+
+#include "analysis/heap/grouping.h"
+#include "analysis/stable_key.h"
+#include "parsers/error.h"
+#include "parsers/model/band_name.h"
+
+namespace heapscope {
+
+Layers layers_of(const Heap& heap) {
+    constexpr std::size_t most_points = 30'000'000;
+    if (heap.bands.size() * heap.censuses.size() > most_points) {
+        throw Error("{} bands over {} censuses are too many to draw; ask for at most {} bands", heap.bands.size(),
+                    heap.censuses.size(), most_points / heap.censuses.size() - 1);
+    }
+    const HeapFigures figures = measure(heap);
+    Layers result{
+        .breakdown = heap.breakdown, .clock = heap.clock, .peak = figures.peak, .peak_time = figures.peak_time};
+    for (BandId id = 0; id < heap.bands.size(); ++id) {
+        const Band& band = heap.bands[id];
+        result.layers.push_back(
+            {band, stable_key(band, heap), figures.bands[id], std::vector<double>(heap.censuses.size())});
+    }
+    for (const Census& census : heap.censuses) {
+        for (const auto [band, bytes] : census.sizes)
+            result.layers[band].sizes[result.times.size()] = static_cast<double>(bytes);
+        result.times.push_back(census.time);
+    }
+    return result;
+}
+
+void sort_layers(std::vector<Layer>& layers, LayerOrder order) {
+    std::ranges::stable_sort(layers, [order](const Layer& a, const Layer& b) {
+        switch (order) {
+            case LayerOrder::Steady: return a.figures.deviation < b.figures.deviation;
+            case LayerOrder::Size: return a.figures.mean > b.figures.mean;
+            case LayerOrder::Peak: return a.figures.peak > b.figures.peak;
+            case LayerOrder::Name: break;
+        }
+        return split_id(a.band.name).text > split_id(b.band.name).text;
+    });
+    const auto rest = std::ranges::find_if(layers, [](const Layer& layer) { return layer.band.left_out > 0; });
+    if (rest == layers.end()) return;
+    // It may lie low only if it would not visibly tilt the bands above it.
+    const bool calm = order == LayerOrder::Steady && rest->figures.deviation < 0.05 * layers.back().figures.deviation;
+    if (calm) {
+        std::rotate(layers.begin(), rest, rest + 1);
+    } else {
+        std::rotate(rest, rest + 1, layers.end());
+    }
+}
+
+Layers choose_layers(Heap heap, std::size_t top, LayerOrder order) {
+    const HeapFigures figures = measure(heap);
+    const auto importance = [&](BandId id) {
+        const BandFigures& band = figures.bands[id];
+        return band.mean / std::max(figures.mean, 1.0) +
+               static_cast<double>(band.peak) / std::max(static_cast<double>(figures.peak), 1.0);
+    };
+    keep_only(heap, first_of(rank_bands(heap, importance), top));
+    Layers result = layers_of(heap);
+    sort_layers(result.layers, order);
+    return result;
+}
+
+}  // namespace heapscope

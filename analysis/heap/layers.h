@@ -1,0 +1,43 @@
+// Picks and orders the bands of a chart.
+#pragma once
+
+#include "analysis/heap/figures.h"
+
+namespace heapscope {
+
+enum class LayerOrder : std::uint8_t {
+    Steady,  // steady bands lowest, since a flat band that rides on a growing one seems to grow
+    Size,    // largest mean lowest
+    Peak,    // highest peak lowest
+    Name,    // alphabetical, read from the top
+};
+
+struct Layer {
+    Band band;
+    std::string key;  // stable between runs
+    BandFigures figures;
+    std::vector<double> sizes;  // one for each census
+};
+
+struct Layers {
+    Breakdown breakdown = Breakdown::Unknown;
+    Clock clock = Clock::Mutator;
+    std::vector<Seconds> times;
+    std::vector<Layer> layers;  // from the bottom
+    Bytes peak = 0;
+    Seconds peak_time = 0;
+
+    /// False when all censuses share one moment, so that there is nothing to draw over time.
+    [[nodiscard]] bool spans_time() const { return !times.empty() && times.back() > times.front(); }
+};
+
+/// Every band of the heap as a layer, in the heap's order. Throws if they are too many to draw.
+[[nodiscard]] Layers layers_of(const Heap& heap);
+
+/// The `top` bands that matter most, whether by area or by a brief peak, and the remainder.
+[[nodiscard]] Layers choose_layers(Heap heap, std::size_t top, LayerOrder order);
+
+/// Orders the layers. The remainder goes to the bottom or the top, whichever it is more like.
+void sort_layers(std::vector<Layer>& layers, LayerOrder order);
+
+}  // namespace heapscope

@@ -1,0 +1,90 @@
+#include "analysis/heap/summary.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "analysis/heap/grouping.h"
+
+namespace heapscope {
+namespace {
+
+template <class Amount>
+void add_shares(std::vector<BandSummary>& rows, double total, Amount amount) {
+    double running = 0;
+    for (BandSummary& row : rows) {
+        row.share = total > 0 ? static_cast<double>(row.figures.*amount) / total : 0;
+        row.running_share = std::min(running += row.share, 1.0);
+    }
+}
+
+std::vector<BandSummary> bands_at_peak(const Heap& heap, const HeapFigures& figures, std::size_t top) {
+    const auto size = [&](BandId id) { return figures.bands[id].at_heap_peak; };
+    std::vector<BandSummary> rows;
+    BandSummary rest{.figures = {.at_heap_peak = figures.peak}};
+    for (BandId id = 0; id < heap.bands.size(); ++id)
+        rest.band.left_out += size(id) > 0 ? std::max<std::size_t>(heap.bands[id].left_out, 1) : 0;
+    for (const BandId id : first_of(rank_bands(heap, size), top)) {
+        if (size(id) == 0) break;
+        rows.push_back({heap.bands[id], figures.bands[id]});
+        rest.figures.at_heap_peak -= size(id);
+        --rest.band.left_out;
+    }
+    if (rest.band.left_out > 0) rows.push_back(rest);
+    add_shares(rows, static_cast<double>(figures.peak), &BandFigures::at_heap_peak);
+    return rows;
+}
+
+}  // namespace
+
+std::vector<std::vector<double>> band_outlines(const Heap& heap, std::size_t most_cells) {
+    const auto& censuses = heap.censuses;
+    const Seconds duration = censuses.empty() ? 0 : censuses.back().time - censuses.front().time;
+    const std::size_t cells = duration > 0 ? most_cells : 0;
+    std::vector outlines(heap.bands.size(), std::vector<double>(cells));
+    if (cells == 0) return outlines;
+
+    std::vector<std::size_t> measured;  // the cells that hold a census, which the first and last always do
+    for (const Census& census : censuses) {
+        const auto cell = static_cast<std::size_t>(
+            std::lround((census.time - censuses.front().time) / duration * static_cast<double>(cells - 1)));
+        if (measured.empty() || measured.back() != cell) measured.push_back(cell);
+        for (const auto [band, bytes] : census.sizes)
+            outlines[band][cell] = std::max(outlines[band][cell], static_cast<double>(bytes));
+    }
+    for (std::size_t i = 1; i < measured.size(); ++i) {
+        const std::size_t from = measured[i - 1];
+        const std::size_t to = measured[i];
+        for (std::size_t cell = from + 1; cell < to; ++cell) {
+            const double way = static_cast<double>(cell - from) / static_cast<double>(to - from);
+            for (auto& outline : outlines) outline[cell] = std::lerp(outline[from], outline[to], way);
+        }
+    }
+    return outlines;
+}
+
+HeapSummary summarise_heap(Heap heap, std::optional<std::size_t> top, double pareto_target) {
+    HeapSummary summary{
+        .breakdown = heap.breakdown, .clock = heap.clock, .censuses = heap.censuses.size(), .figures = measure(heap)};
+    const auto& all = summary.figures.bands;
+    const auto ranking = rank_bands(heap, [&](BandId id) { return std::pair(all[id].mean, all[id].peak); });
+    summary.band_count = ranking.size();
+    summary.filtered = ranking.size() < heap.bands.size();
+
+    std::vector<double> means;
+    for (const BandId id : ranking) means.push_back(all[id].mean);
+    summary.pareto = find_pareto(means, std::reduce(means.begin(), means.end()), pareto_target);
+    for (std::size_t i = 0; i < summary.pareto.count; ++i) summary.pareto_bands.push_back(heap.bands[ranking[i]].name);
+    summary.at_peak = bands_at_peak(heap, summary.figures, top.value_or(5));
+
+    keep_only(heap, first_of(ranking, top.value_or(std::clamp<std::size_t>(summary.pareto.count, 10, 25))));
+    const HeapFigures shown = measure(heap);
+    auto outlines = band_outlines(heap, 16);
+    for (BandId id = 0; id < heap.bands.size(); ++id) {
+        summary.bands.push_back(
+            {.band = std::move(heap.bands[id]), .figures = shown.bands[id], .outline = std::move(outlines[id])});
+    }
+    add_shares(summary.bands, shown.mean, &BandFigures::mean);
+    return summary;
+}
+
+}  // namespace heapscope

@@ -1,0 +1,34 @@
+#include "analysis/pattern.h"
+
+#include <algorithm>
+
+#include "parsers/strings.h"
+
+namespace heapscope {
+
+bool matches_pattern(std::string_view pattern, std::string_view name) {
+    const bool at_start = pattern.size() > 1 && pattern.starts_with('^');
+    if (at_start) pattern.remove_prefix(1);
+    const bool at_end = pattern.size() > 1 && pattern.ends_with('$');
+    if (at_end) pattern.remove_suffix(1);
+
+    for (bool first = true;; first = false) {
+        const bool last = !contains(pattern, "*");
+        const std::string_view part = take_until(pattern, '*');
+        if (last && at_end) return first && at_start ? name == part : name.ends_with(part);
+        const std::size_t place = name.find(part);
+        if (place == std::string_view::npos || (first && at_start && place != 0)) return false;
+        if (last) return true;
+        name.remove_prefix(place + part.size());
+    }
+}
+
+bool Filter::passes(std::initializer_list<std::string_view> names) const {
+    const auto hits = [&](const std::string& pattern) {
+        return std::ranges::any_of(
+            names, [&](std::string_view name) { return !name.empty() && matches_pattern(pattern, name); });
+    };
+    return (include.empty() || std::ranges::any_of(include, hits)) && std::ranges::none_of(exclude, hits);
+}
+
+}  // namespace heapscope

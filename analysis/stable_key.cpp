@@ -1,0 +1,85 @@
+#include "analysis/stable_key.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "parsers/model/band_name.h"
+#include "parsers/strings.h"
+
+namespace heapscope {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+std::string_view without_digits(std::string_view name) {
+    return name.substr(0, name.find_last_not_of("0123456789") + 1);
+}
+
+/// Whether GHC made the name up. It numbers these, and the numbers shift with any edit.
+bool is_generated(std::string_view name) {
+    const std::string_view binder = without_digits(name.substr(name.find_last_of(":.") + 1));
+    return binder.starts_with('$') || contains(" sat lvl ds eta wild ipv ww lwild fail ", fmt::format(" {} ", binder));
+}
+
+/// A unique is a tag letter and a number in base 62. Words such as `_size` and `_sha256` fit that too, and are told
+/// from it by having no capital, and no digit that a letter follows.
+bool is_unique(std::string_view suffix, bool certain) {
+    if (suffix.size() < 3 || suffix.size() > 6 || !contains("srabcdiX", suffix.substr(0, 1))) return false;
+    if (!std::ranges::all_of(suffix, is_alphanumeric)) return false;
+    const std::string_view number = suffix.substr(1);
+    return certain || is_digit(number.front()) || std::ranges::any_of(number, is_upper) ||
+           std::ranges::any_of(without_digits(number), is_digit);
+}
+
+std::string strip_unique(std::string_view name, bool local_binder) {
+    const std::size_t mark = name.rfind('_');
+    if (mark != npos && mark > 0) {
+        const std::string_view stem = name.substr(0, mark);
+        const std::string_view suffix = name.substr(mark + 1);
+        // Almost every local binder that -hd names ends in an `s` unique, even one that reads like a word.
+        if (is_unique(suffix, is_generated(stem) || (local_binder && suffix.starts_with('s') && suffix.size() <= 4)))
+            name = stem;
+    }
+    return std::string(is_generated(name) && !name.ends_with('$') ? without_digits(name) : name);
+}
+
+std::string stack_key(std::string_view text) {
+    std::string key;
+    for (const std::string_view label : split_stack(text)) key += (key.empty() ? "" : "/") + without_unique(label);
+    return key;
+}
+
+std::string qualified_key(std::string_view name) {
+    const QualifiedName parts = split_qualified(name);
+    if (parts.module.empty()) return std::string(name);
+    // GHC 9.10 added the unit to -hd names; a key without it also survives that upgrade.
+    if (name.starts_with('<')) return fmt::format("<{}.{}>", parts.module, strip_unique(parts.name, true));
+    return fmt::format("{}{}{}.{}", package_of(parts.unit), parts.unit.empty() ? "" : ":", parts.module, parts.name);
+}
+
+}  // namespace
+
+std::string without_unique(std::string_view name) {
+    const bool from_compiler = name.starts_with("CAF:") || is_generated(name.substr(0, name.rfind('_')));
+    return from_compiler ? strip_unique(name, false) : std::string(name);
+}
+
+std::string_view file_of(std::string_view source) {
+    // The span is the longest tail of digits and punctuation, which spares a Windows drive's colon.
+    const std::size_t span = source.find(':', source.find_last_not_of("0123456789:,()-") + 1);
+    return source.substr(0, span);
+}
+
+std::string stable_key(const Band& band, const Heap& heap) {
+    switch (heap.breakdown) {
+        case Breakdown::Stack:
+        case Breakdown::CostCentre:
+        case Breakdown::Retainer: return stack_key(split_id(band.name).text);
+        case Breakdown::InfoTable: return parse_address(band.name) ? "(unnamed info tables)" : band.name;
+        case Breakdown::Source: return std::string(file_of(band.name));
+        default: return qualified_key(split_id(band.name).text);
+    }
+}
+
+}  // namespace heapscope

@@ -1,0 +1,17 @@
+// Each command adds itself to the command line, with the code that runs it.
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+namespace heapscope {
+
+enum class Status : std::uint8_t { Done = 0, CheckFailed = 1, Error = 2, Inconclusive = 3 };
+
+void add_chart(CLI::App& app);
+void add_summary(CLI::App& app);
+
+/// Only lists it in the help: its arguments do not pass through CLI11.
+void add_hp2ps(CLI::App& app);
+void run_hp2ps(const std::vector<std::string>& arguments);
+
+}  // namespace heapscope

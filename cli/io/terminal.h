@@ -1,0 +1,25 @@
+// What the terminal can do, and the progress bar on it.
+#pragma once
+
+#include <thread>
+
+#include "parsers/input/source.h"
+#include "render/document/writers.h"
+
+namespace heapscope {
+
+/// Of standard output.
+[[nodiscard]] Terminal detect_terminal();
+
+/// While it lives, shows `progress` on standard error, if that is a terminal and half a second has passed.
+class ProgressBar {
+public:
+    ProgressBar();
+
+    Progress progress;
+
+private:
+    std::jthread drawing_;
+};
+
+}  // namespace heapscope

@@ -1,0 +1,63 @@
+#include "cli/options/input.h"
+
+#include "analysis/heap/grouping.h"
+#include "analysis/window.h"
+#include "cli/io/terminal.h"
+#include "cli/options/choice.h"
+#include "parsers/read.h"
+#include "render/text/words.h"
+
+namespace heapscope {
+
+unsigned default_threads() { return std::clamp(std::thread::hardware_concurrency(), 1U, 4U); }
+
+void InputOptions::add_files(CLI::App& command) {
+    command.add_option("files", files, "The files of one run, plain, gzip or zstd; - is standard input")
+        ->type_name("FILE")
+        ->required()
+        ->expected(1);
+}
+
+void InputOptions::add_selection(CLI::App& command) {
+    Choices<Breakdown> groupings;
+    using enum Breakdown;
+    for (const Breakdown breakdown : {CostCentre, Stack, Module, Package, Type, ClosureType, Source, File})
+        groupings.emplace_back(option_word(breakdown), breakdown);
+    const std::string group = "Selection";
+    add_choice(command, "--by", by, groupings, "Regroup, as far as the profile allows")->group(group);
+    command
+        .add_option("--include", filter.include, "Only names that contain this; * is any text, ^ and $ are the ends")
+        ->type_name("PATTERN")
+        ->allow_extra_args(false)
+        ->group(group);
+    command.add_option("--exclude", filter.exclude, "Move such names into the remainder")
+        ->type_name("PATTERN")
+        ->allow_extra_args(false)
+        ->group(group);
+    command.add_option("--since", since, "Start at this time (1.5, 300ms, 2min) or marker")
+        ->type_name("WHEN")
+        ->group(group);
+    command.add_option("--until", until, "End at this time or marker")->type_name("WHEN")->group(group);
+    command.add_option("--threads", reading.threads, "Threads that read; the result is the same for any number")
+        ->type_name("N")
+        ->check(CLI::Range(1, 64).description(""))
+        ->group(group);
+}
+
+Profile InputOptions::load(const std::vector<std::string>& paths) const {
+    Profile profile = [&] {
+        ProgressBar bar;
+        ReadOptions options = reading;
+        options.progress = &bar.progress;
+        return read_file(paths.front(), options);
+    }();
+    if (profile.heap) {
+        if (std::string shortage = census_shortage(*profile.heap); !shortage.empty())
+            profile.diagnostics.warnings.push_back(std::move(shortage));
+    }
+    apply_window(profile, resolve_window(since, until, profile.markers));
+    if (profile.heap) select_bands(*profile.heap, by, filter);
+    return profile;
+}
+
+}  // namespace heapscope

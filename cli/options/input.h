@@ -1,0 +1,30 @@
+// The options that say what to read and which part of it to look at.
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "analysis/pattern.h"
+#include "parsers/model/profile.h"
+#include "parsers/read_options.h"
+
+namespace heapscope {
+
+[[nodiscard]] unsigned default_threads();
+
+struct InputOptions {
+    std::vector<std::string> files;
+    std::optional<Breakdown> by;
+    Filter filter;
+    std::string since;
+    std::string until;
+    ReadOptions reading{.threads = default_threads()};
+
+    void add_files(CLI::App& command);
+    void add_selection(CLI::App& command);
+
+    /// Reads the files of one run and applies the selection. The warnings are left for the caller to show.
+    [[nodiscard]] Profile load(const std::vector<std::string>& paths) const;
+    [[nodiscard]] Profile load() const { return load(files); }
+};
+
+}  // namespace heapscope

@@ -1,0 +1,23 @@
+// Horizontal bars, largest first: one census, or a Pareto chart.
+#pragma once
+
+#include "render/chart/page.h"
+
+namespace heapscope {
+
+struct Bar {
+    std::string name;
+    double value = 0;
+    std::string figure;
+    Fill fill;
+    bool quiet = false;
+    std::optional<double> running_percent;  // in a Pareto chart, whose values are percentages too
+};
+
+/// The height that so many bars need, heading included.
+[[nodiscard]] double bar_chart_height(std::size_t bars);
+
+/// `target_percent` is ruled across a Pareto chart.
+void add_bars(Page& page, const Box& area, std::vector<Bar> bars, std::optional<double> target_percent = std::nullopt);
+
+}  // namespace heapscope

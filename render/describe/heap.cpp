@@ -1,0 +1,90 @@
+#include "render/describe/heap.h"
+
+#include <fmt/format.h>
+
+#include "analysis/heap/grouping.h"
+#include "render/text/quantities.h"
+#include "render/text/words.h"
+
+namespace heapscope {
+namespace {
+
+template <class MakeRow>
+void add_rows(Table& table, const std::vector<BandSummary>& bands, MakeRow make_row) {
+    for (const BandSummary& band : bands) {
+        if (band.band.left_out > 0) {
+            table.rest = make_row(band);
+        } else {
+            table.rows.push_back(make_row(band));
+        }
+    }
+}
+
+Table band_table(const HeapSummary& summary) {
+    const Pareto& pareto = summary.pareto;
+    const bool timed = summary.figures.duration > 0;
+    Table table{
+        .key = "bands",
+        .label = fmt::format("{} of {} {} {:.0f}% of the {}heap{}", pareto.count, count_of(pareto.out_of, "band"),
+                             pareto.count == 1 ? "holds" : "hold", 100 * pareto.share,
+                             summary.filtered ? "selected " : "", timed ? " over the run" : ""),
+        .columns = {{"name", "Band", Unit::Name},
+                    {"percent", "Share", Unit::Percent},
+                    {"running_percent", "Running", Unit::Percent, 3},
+                    {"mean_bytes", timed ? "Mean" : "", Unit::Size, 2},
+                    {"peak_bytes", timed ? "Peak" : "Size", Unit::Size},
+                    {"at_peak_bytes", "", Unit::Size},
+                    {"byte_seconds", "", Unit::ByteSeconds},
+                    {"", "Over time", Unit::Sparkline, 1},
+                    {"source", "Source", Unit::Source, 4}}};
+    add_rows(table, summary.bands, [](const BandSummary& row) -> Row {
+        const BandFigures& figures = row.figures;
+        return {band_label(row.band), 100 * row.share, 100 * row.running_share,
+                figures.mean,         figures.peak,    figures.at_heap_peak,
+                figures.byte_seconds, row.outline,     if_given(row.band.source)};
+    });
+    return table;
+}
+
+Table peak_table(const HeapSummary& summary) {
+    Table table{
+        .key = "at_peak",
+        .label = summary.censuses > 1 ? "At the peak" : "",
+        .columns = {{"name", "Band", Unit::Name}, {"percent", "Share", Unit::Percent}, {"bytes", "Size", Unit::Size}}};
+    add_rows(table, summary.at_peak, [](const BandSummary& row) -> Row {
+        return {band_label(row.band), 100 * row.share, row.figures.at_heap_peak};
+    });
+    return table;
+}
+
+}  // namespace
+
+Section describe_heap(const HeapSummary& summary) {
+    const HeapFigures& figures = summary.figures;
+    const bool measured = summary.censuses > 0;
+    const bool timed = figures.duration > 0 && summary.clock != Clock::Sequence;
+    const auto when = [](bool shown, const char* label) { return shown ? label : ""; };
+    return {
+        .key = "heap",
+        .label = title_for({}, heap_subject(summary.breakdown)),
+        .facts = {{{"breakdown", ""}, option_word(summary.breakdown)},
+                  {{"clock", ""}, clock_words(summary.clock)},
+                  {{"peak_bytes", when(measured, "Peak"), Unit::Size},
+                   figures.peak,
+                   timed ? "at " + format_seconds(figures.peak_time) : ""},
+                  {{"peak_seconds", "", Unit::Time}, figures.peak_time},
+                  {{"mean_bytes", when(timed, "Mean"), Unit::Size}, figures.mean},
+                  {{"byte_seconds", when(timed, "Byte-seconds"), Unit::ByteSeconds}, figures.byte_seconds},
+                  {{"censuses", "Censuses", Unit::Count},
+                   summary.censuses,
+                   timed ? fmt::format("over {} of {}", format_seconds(figures.duration), clock_words(summary.clock))
+                         : ""},
+                  {{"duration_seconds", "", Unit::Time}, figures.duration},
+                  {{"band_count", "", Unit::Count}, summary.band_count},
+                  {{"pareto_target_percent", "", Unit::Percent}, 100 * summary.pareto.target},
+                  {{"pareto_percent", "", Unit::Percent}, 100 * summary.pareto.share},
+                  {{"pareto_bands", ""}, summary.pareto_bands}},
+        .tables = {band_table(summary), peak_table(summary)}};
+}
+
+}  // namespace heapscope

@@ -1,0 +1,11 @@
+// The `heap` section of a summary.
+#pragma once
+
+#include "analysis/heap/summary.h"
+#include "render/document/document.h"
+
+namespace heapscope {
+
+[[nodiscard]] Section describe_heap(const HeapSummary& summary);
+
+}  // namespace heapscope

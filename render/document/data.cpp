@@ -1,0 +1,147 @@
+// The two writers for programs: JSON and CSV.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "parsers/error.h"
+#include "parsers/strings.h"
+#include "render/document/prose.h"
+#include "render/document/writers.h"
+#include "render/json_writer.h"
+
+namespace heapscope {
+namespace {
+
+constexpr int schema_version = 1;
+
+/// Bytes and counts are whole. Other figures keep twelve digits, which hides the noise of floating point.
+double tidy(double number, Unit unit) {
+    if (unit == Unit::Size || unit == Unit::SizeChange || unit == Unit::Count || unit == Unit::CountChange)
+        return std::round(number) + 0.0;
+    if (number == 0 || std::abs(number) >= 1e11 || std::abs(number) < 1e-10) return number;
+    const double scale = std::pow(10, 11 - std::floor(std::log10(std::abs(number))));
+    return std::round(number * scale) / scale;
+}
+
+struct JsonValue {
+    IndentedJson& json;
+    Unit unit;
+    void operator()(std::monostate /*unknown*/) const { json.null(); }
+    void operator()(bool flag) const { json.flag(flag); }
+    void operator()(std::int64_t number) const { json.integer(number); }
+    void operator()(double number) const { json.number(tidy(number, unit)); }
+    void operator()(const std::string& text) const { json.text(text); }
+    void operator()(const std::vector<double>& series) const { json.numbers(series); }
+    void operator()(const std::vector<std::string>& names) const { json.texts(names); }
+};
+
+void write_member(IndentedJson& json, const Field& field, const Value& value) {
+    if (!field.key.empty()) std::visit(JsonValue{json.key(field.key), field.unit}, value.content);
+}
+
+void write_members(IndentedJson& json, const Section& section) {
+    for (const Fact& fact : section.facts) write_member(json, fact.field, fact.value);
+    if (!section.remarks.empty())
+        json.key("remarks").array(section.remarks, [&](const std::string& remark) { json.text(plain_prose(remark)); });
+    for (const Table& table : section.tables) {
+        if (table.key.empty()) continue;
+        const auto write_row = [&](const Row& row) {
+            json.object([&] {
+                for (std::size_t i = 0; i < row.size(); ++i) write_member(json, table.columns[i], row[i]);
+            });
+        };
+        json.key(table.key).array(table.rows, write_row);
+        if (table.rest) {
+            json.key(table.key + "_rest");
+            write_row(*table.rest);
+        }
+    }
+}
+
+struct CsvValue {
+    Unit unit;
+    std::string operator()(std::monostate /*unknown*/) const { return ""; }
+    std::string operator()(bool flag) const { return flag ? "true" : "false"; }
+    std::string operator()(std::int64_t number) const { return std::to_string(number); }
+    std::string operator()(double number) const { return fmt::format("{}", tidy(number, unit)); }
+    std::string operator()(const std::string& text) const { return csv_text(text); }
+    template <class Item>
+    std::string operator()(const std::vector<Item>& items) const {
+        return csv_text(fmt::format("{}", fmt::join(items, "; ")));
+    }
+};
+
+std::string table_as_csv(const Table& table) {
+    std::string out;
+    const auto write_row = [&](auto cell_of) {
+        std::vector<std::string> cells;
+        for (std::size_t i = 0; i < table.columns.size(); ++i) {
+            if (!table.columns[i].key.empty()) cells.push_back(cell_of(i));
+        }
+        out += fmt::format("{}\n", fmt::join(cells, ","));
+    };
+    const auto write_values = [&](const Row& row) {
+        write_row([&](std::size_t i) { return std::visit(CsvValue{table.columns[i].unit}, row[i].content); });
+    };
+    write_row([&](std::size_t i) { return table.columns[i].key; });
+    std::ranges::for_each(table.rows, write_values);
+    if (table.rest) write_values(*table.rest);
+    return out;
+}
+
+std::string facts_as_csv(const Document& document) {
+    std::string out = fmt::format("figure,value\ncomplete,{}\n", document.diagnostics.complete());
+    for (const Section& section : document.sections) {
+        for (const auto& [field, value, remark] : section.facts) {
+            if (field.key.empty()) continue;
+            out += fmt::format("{}{}{},{}\n", section.key, section.key.empty() ? "" : ".", field.key,
+                               std::visit(CsvValue{field.unit}, value.content));
+        }
+    }
+    return out;
+}
+
+}  // namespace
+
+std::string write_json(const Document& document) {
+    IndentedJson json;
+    json.object([&] {
+        json.key("schema").integer(schema_version);
+        json.key("complete").flag(document.diagnostics.complete());
+        json.key("warnings").texts(document.diagnostics.warnings);
+        if (!document.verdict.empty()) json.key("headline").text(plain_prose(document.verdict));
+        for (const Section& section : document.sections) {
+            if (section.key.empty()) {
+                write_members(json, section);
+            } else {
+                json.key(section.key).object([&] { write_members(json, section); });
+            }
+        }
+    });
+    return json.take() + "\n";
+}
+
+std::string csv_text(std::string_view text) {
+    std::string cell = printable(text);
+    if (const std::string_view start = trim(cell).substr(0, 1); !start.empty() && contains("=+-@", start))
+        cell.insert(0, "'");
+    if (cell.find_first_of(",;\"") == std::string::npos) return cell;
+    std::string wrapped = "\"";
+    for (const char c : cell) wrapped.append(c == '"' ? 2 : 1, c);
+    return wrapped + '"';
+}
+
+std::string write_csv(const Document& document, const std::string& table_key) {
+    std::vector<std::string> keys;
+    for (const Section& section : document.sections) {
+        for (const Table& table : section.tables) {
+            if (table.key.empty()) continue;
+            keys.push_back(section.key.empty() ? table.key : section.key + "." + table.key);
+            if (table_key.empty() || table_key == table.key || table_key == keys.back()) return table_as_csv(table);
+        }
+    }
+    if (table_key.empty() || table_key == "totals") return facts_as_csv(document);
+    keys.emplace_back("totals");
+    throw Error("--table {}: this result has no such table; it has {}", table_key, fmt::join(keys, ", "));
+}
+
+}  // namespace heapscope

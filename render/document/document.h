@@ -1,0 +1,107 @@
+// A result as facts, tables and findings, which any of the writers can print.
+//
+// What has a `key` is data, and goes into JSON and CSV. What has a `label` is for people, and goes into text and
+// Markdown. Most things have both.
+#pragma once
+
+#include <concepts>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "parsers/model/profile.h"
+
+namespace heapscope {
+
+enum class Unit : std::uint8_t {
+    Text,
+    Name,    // from a profile: set as code, and shortened to fit
+    Source,  // a source location: like a name, but gives way first
+    Count,
+    CountChange,
+    Size,
+    SizeChange,
+    BytesPerSecond,
+    ByteSeconds,
+    Time,
+    Percent,
+    PercentChange,
+    Number,
+    Sparkline,
+};
+
+/// Empty when unknown, which is null in JSON.
+struct Value {
+    std::variant<std::monostate, bool, std::int64_t, double, std::string, std::vector<double>, std::vector<std::string>>
+        content;
+
+    Value() = default;
+    Value(bool flag) : content(flag) {}
+    template <std::integral Integer>
+    Value(Integer number) : content(static_cast<std::int64_t>(number)) {}
+    Value(double number) : content(number) {}
+    Value(std::string text) : content(std::move(text)) {}
+    Value(std::string_view text) : content(std::string(text)) {}
+    Value(const char* text) : content(std::string(text)) {}
+    Value(std::vector<double> series) : content(std::move(series)) {}
+    Value(std::vector<std::string> names) : content(std::move(names)) {}
+    template <class Known>
+    Value(const std::optional<Known>& known) : Value(known ? Value(*known) : Value()) {}
+
+    [[nodiscard]] bool empty() const { return content.index() == 0; }
+};
+
+/// Empty text is an unknown value.
+[[nodiscard]] inline Value if_given(const std::string& text) { return text.empty() ? Value() : Value(text); }
+
+struct Field {
+    std::string key;
+    std::string label;
+    Unit unit = Unit::Text;
+    int expendable = 0;  // on a narrow terminal, columns go from the highest of these down to 1
+};
+
+struct Fact {
+    Field field;
+    Value value;
+    std::string remark;  // prose that follows the value
+};
+
+using Row = std::vector<Value>;
+
+/// A row told in sentences.
+struct Finding {
+    std::string headline;
+    std::vector<std::string> details;
+};
+
+struct Table {
+    std::string key;
+    std::string label;  // prose
+    std::vector<Field> columns;
+    std::vector<Row> rows;
+    std::optional<Row> rest;        // the sum of what the rows leave out
+    std::vector<Finding> findings;  // if there are any, people get these in place of the rows
+};
+
+/// The members of a section without a key stand at the top level of the JSON.
+struct Section {
+    std::string key;
+    std::string label;
+    std::vector<Fact> facts;
+    std::vector<std::string> remarks;  // prose
+    std::vector<Table> tables;
+};
+
+enum class Tone : std::uint8_t { Neutral, Good, Doubtful, Bad };
+
+struct Document {
+    std::string title;
+    std::string verdict;  // prose: the answer in a sentence, if there is one
+    Tone tone = Tone::Neutral;
+    Diagnostics diagnostics;
+    std::vector<Section> sections;
+};
+
+}  // namespace heapscope

@@ -1,0 +1,41 @@
+#include "render/document/grid.h"
+
+#include <algorithm>
+
+#include "render/document/prose.h"
+#include "render/text/shorten.h"
+#include "render/text/unicode.h"
+
+namespace heapscope {
+namespace {
+
+double columns(std::string_view text) { return static_cast<double>(columns_of(text)); }
+
+void fill(GridColumn& column, const Table& table, std::size_t index, std::size_t rows, std::size_t name_width) {
+    column.cells.clear();
+    for (std::size_t row = 0; row < rows; ++row)
+        column.cells.push_back(format_value(table.rows[row][index], column.field.unit));
+    if (table.rest) column.cells.push_back(format_value((*table.rest)[index], column.field.unit));
+    if (column.holds_names()) column.cells = shorten_names(column.cells, static_cast<double>(name_width), columns);
+    column.width = columns_of(column.field.label);
+    for (const std::string& cell : column.cells) column.width = std::max(column.width, columns_of(cell));
+}
+
+}  // namespace
+
+std::vector<GridColumn> grid_of(const Table& table, std::size_t name_width, std::size_t most_rows) {
+    std::vector<GridColumn> grid;
+    for (std::size_t index = 0; index < table.columns.size(); ++index) {
+        if (table.columns[index].label.empty()) continue;
+        GridColumn column{.field = table.columns[index], .index = index};
+        fill(column, table, index, std::min(most_rows, table.rows.size()), name_width);
+        if (!std::ranges::all_of(column.cells, &std::string::empty)) grid.push_back(std::move(column));
+    }
+    return grid;
+}
+
+void narrow(GridColumn& column, const Table& table, std::size_t width) {
+    if (column.width > width) fill(column, table, column.index, column.cells.size() - (table.rest ? 1 : 0), width);
+}
+
+}  // namespace heapscope

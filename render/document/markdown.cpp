@@ -1,0 +1,113 @@
+#include <fmt/format.h>
+
+#include <array>
+
+#include "parsers/strings.h"
+#include "render/document/grid.h"
+#include "render/document/prose.h"
+#include "render/document/writers.h"
+#include "render/text/quantities.h"
+#include "render/text/unicode.h"
+
+namespace heapscope {
+namespace {
+
+constexpr std::size_t comment_limit = 65'000;  // GitHub takes 65,536 characters; this leaves room for a bot's header
+
+std::string escaped(std::string_view text) {
+    std::string result;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        if (contains("\\`*_[]<>|~&$#", {&c, 1})) result += '\\';
+        result += c;
+        // A backslash does not stop GitHub from making mentions, references, emoji and links of these.
+        if (contains("@#:", {&c, 1}) && i + 1 < text.size() && text[i + 1] != ' ') result += "&#8203;";
+    }
+    return result;
+}
+
+std::string code(std::string_view text) {
+    if (text.empty()) return "";
+    std::string fence = "`";
+    while (contains(text, fence)) fence += '`';
+    return fmt::format("{0}{1}{2}{1}{0}", fence, fence.size() > 1 ? " " : "", text);
+}
+
+std::string prose(std::string_view text) { return spell_prose(text, escaped, code); }
+
+/// A table is split at its bars before code spans are read.
+std::string code_in_table(std::string_view text) {
+    std::string result;
+    for (const char c : code(text)) result += c == '|' ? "\\|" : std::string(1, c);
+    return result;
+}
+
+void write_grid(std::string& out, const Table& table, std::size_t most_rows) {
+    const std::vector<GridColumn> grid = grid_of(table, 70, most_rows);
+    if (grid.empty()) return;
+    for (const GridColumn& column : grid) out += fmt::format("| {} ", column.field.label);
+    out += "|\n";
+    for (const GridColumn& column : grid) out += column.right_aligned() ? "|--:" : "|:--";
+    out += "|\n";
+    const std::size_t rows = grid.front().cells.size();
+    for (std::size_t row = 0; row < rows; ++row) {
+        const bool is_rest = table.rest && row + 1 == rows;
+        for (const GridColumn& column : grid) {
+            const bool as_code = (column.holds_names() && !is_rest) || column.field.unit == Unit::Sparkline;
+            out += fmt::format("| {} ", as_code ? code_in_table(column.cells[row]) : escaped(column.cells[row]));
+        }
+        out += "|\n";
+    }
+}
+
+void write_table(std::string& out, const Table& table, std::size_t most_rows) {
+    if (table.label.empty() || (table.rows.empty() && !table.rest)) return;
+    out += fmt::format("\n**{}**\n\n", prose(table.label));
+    if (table.findings.empty()) write_grid(out, table, most_rows);
+    for (std::size_t i = 0; i < std::min(most_rows, table.findings.size()); ++i) {
+        const std::string number = fmt::format("{}. ", i + 1);
+        out += fmt::format("{}{}\n", number, prose(table.findings[i].headline));
+        for (const std::string& detail : table.findings[i].details)
+            out += fmt::format("{:{}}- {}\n", "", number.size(), prose(detail));
+    }
+    if (table.rows.size() > most_rows)
+        out += fmt::format("\n*Cut to fit a GitHub comment: {} left out.*\n",
+                           count_of(table.rows.size() - most_rows, "more row"));
+}
+
+std::string write_within(const Document& document, std::size_t most_rows) {
+    const auto brief = [](std::string_view text) { return printable(text.substr(0, 1000)); };
+    std::string out = fmt::format("## {}\n", escaped(brief(document.title)));
+    constexpr std::array signs{"", "✅ ", "⚠️ ", "❌ "};
+    if (!document.verdict.empty())
+        out += fmt::format("\n{}{}\n", signs.at(static_cast<std::size_t>(document.tone)), prose(document.verdict));
+    for (const std::string& warning : document.diagnostics.warnings)
+        out += fmt::format("\n> **Warning:** {}\n", escaped(brief(warning)));
+
+    for (const Section& section : document.sections) {
+        if (!section.label.empty()) out += fmt::format("\n### {}\n", escaped(brief(section.label)));
+        std::string facts;
+        for (const auto& [field, value, remark] : section.facts) {
+            if (field.label.empty() || value.empty()) continue;
+            const std::string text = brief(format_value(value, field.unit));
+            facts +=
+                fmt::format("- **{}:** {}{}{}\n", field.label, field.unit == Unit::Name ? code(text) : escaped(text),
+                            remark.empty() ? "" : " ", prose(remark));
+        }
+        if (!facts.empty()) out += "\n" + facts;
+        for (const std::string& remark : section.remarks) out += fmt::format("\n{}\n", prose(remark));
+        for (const Table& table : section.tables) write_table(out, table, most_rows);
+    }
+    return out;
+}
+
+}  // namespace
+
+std::string write_markdown(const Document& document) {
+    for (std::size_t most_rows = 2048;; most_rows = most_rows * 3 / 4) {
+        std::string out = write_within(document, most_rows);
+        if (out.size() <= comment_limit || most_rows == 0) return out;
+    }
+}
+
+}  // namespace heapscope

@@ -1,0 +1,79 @@
+#include "render/document/prose.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+#include <cmath>
+
+#include "parsers/strings.h"
+#include "render/text/quantities.h"
+#include "render/text/shorten.h"
+#include "render/text/unicode.h"
+
+namespace heapscope {
+namespace {
+
+constexpr char name_mark = '\x01';  // printable text never holds it
+
+std::string sparkline(const std::vector<double>& series) {
+    constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    const double top = series.empty() ? 0 : std::ranges::max(series);
+    std::string line;
+    for (const double value : series)
+        line += value <= 0 ? " " : bars.at(static_cast<std::size_t>(std::lround(value / top * (bars.size() - 1))));
+    return line;
+}
+
+std::string format_number(double number, Unit unit) {
+    const std::string sign = number > 0 ? "+" : "";
+    switch (unit) {
+        case Unit::Size: return format_bytes(number);
+        case Unit::SizeChange: return sign + format_bytes(number);
+        case Unit::BytesPerSecond: return format_bytes(number) + "/s";
+        case Unit::ByteSeconds: return format_bytes(number) + "·s";
+        case Unit::Time: return format_seconds(number);
+        case Unit::Percent: return format_percent(number);
+        case Unit::PercentChange: return std::abs(number) < 0.05 ? "0.0%" : sign + format_percent(number);
+        case Unit::CountChange: return sign + format_count(number);
+        case Unit::Number: return fmt::format("{:.3g}", number);
+        default: return format_count(number);
+    }
+}
+
+}  // namespace
+
+std::string quote_name(std::string_view name) {
+    const auto columns = [](std::string_view text) { return static_cast<double>(columns_of(text)); };
+    return name_mark + shorten_names({std::string(name)}, 70, columns).front() + name_mark;
+}
+
+std::string spell_prose(std::string_view prose, const Spelling& words, const Spelling& name) {
+    std::string text;
+    for (bool in_name = false; !prose.empty(); in_name = !in_name)
+        text += (in_name ? name : words)(printable(take_until(prose, name_mark)));
+    return text;
+}
+
+std::string plain_prose(std::string_view prose) {
+    const auto as_is = [](std::string_view text) { return std::string(text); };
+    return spell_prose(prose, as_is, as_is);
+}
+
+std::string format_value(const Value& value, Unit unit) {
+    struct Visitor {
+        Unit unit;
+        std::string operator()(std::monostate /*unknown*/) const { return ""; }
+        std::string operator()(bool flag) const { return flag ? "yes" : "no"; }
+        std::string operator()(std::int64_t number) const { return format_number(static_cast<double>(number), unit); }
+        std::string operator()(double number) const { return format_number(number, unit); }
+        std::string operator()(const std::string& text) const { return printable(text); }
+        std::string operator()(const std::vector<double>& series) const { return sparkline(series); }
+        std::string operator()(const std::vector<std::string>& names) const {
+            return printable(fmt::format("{}", fmt::join(names, ", ")));
+        }
+    };
+    return std::visit(Visitor{unit}, value.content);
+}
+
+}  // namespace heapscope

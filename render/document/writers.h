@@ -1,0 +1,29 @@
+// One writer for each format of a Document.
+#pragma once
+
+#include <string>
+
+#include "render/document/document.h"
+
+namespace heapscope {
+
+struct Terminal {
+    std::size_t width = 120;
+    bool colour = false;
+};
+
+/// Warnings are left out, since a terminal shows them on standard error.
+[[nodiscard]] std::string write_text(const Document& document, const Terminal& terminal);
+
+/// GitHub's flavour. Tables lose rows, and say so, until the whole fits in one comment.
+[[nodiscard]] std::string write_markdown(const Document& document);
+
+[[nodiscard]] std::string write_json(const Document& document);
+
+/// CSV holds one table: the one with this key, the facts for `totals`, or the first if the key is empty.
+[[nodiscard]] std::string write_csv(const Document& document, const std::string& table_key);
+
+/// Quoted where needed, and never taken for a formula by a spreadsheet.
+[[nodiscard]] std::string csv_text(std::string_view text);
+
+}  // namespace heapscope

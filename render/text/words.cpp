@@ -1,0 +1,55 @@
+#include "render/text/words.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+#include "render/text/quantities.h"
+
+namespace heapscope {
+
+std::string_view breakdown_words(Breakdown breakdown) {
+    constexpr std::array words{"band",         "cost-centre stack", "module",          "closure description", "type",
+                               "retainer set", "biography",         "closure type",    "info table",          "era",
+                               "cost centre",  "package",           "source location", "source file"};
+    return words.at(static_cast<std::size_t>(breakdown));
+}
+
+std::string_view clock_words(Clock clock) {
+    constexpr std::array words{"mutator CPU time", "wall time", "census number"};
+    return words.at(static_cast<std::size_t>(clock));
+}
+
+std::string title_for(const Run& run, std::string subject) {
+    if (!run.program.empty()) return fmt::format("{}: {}", run.program, subject);
+    subject.front() = static_cast<char>(std::toupper(subject.front()));
+    return subject;
+}
+
+std::string heap_subject(Breakdown breakdown) {
+    return breakdown == Breakdown::Unknown ? "heap" : fmt::format("heap by {}", breakdown_words(breakdown));
+}
+
+std::string band_label(const Band& band) {
+    return band.left_out > 0 && band.name.empty() ? count_of(band.left_out, "other band") : band.name;
+}
+
+std::string census_shortage(const Heap& heap) {
+    const auto& censuses = heap.censuses;
+    if (heap.clock == Clock::Sequence || (!censuses.empty() && censuses.back().time > censuses.front().time)) return "";
+    if (censuses.empty() && !heap.closed) {
+        return "the profile has no censuses: the run was stopped before it wrote one. Let it finish, or take them more "
+               "often with +RTS -i0.01";
+    }
+    // Aim at some fifty censuses. The timer ticks every millisecond at best; -i0 takes one at every major collection.
+    const Seconds length = heap.closed.value_or(censuses.empty() ? 0 : censuses.back().time);
+    const Seconds interval = std::min(0.01, std::pow(10, std::floor(std::log10(std::max(length, 1e-9) / 50))));
+    return fmt::format("the profile has {}. Take them more often with +RTS -i{}, or give the program more work",
+                       censuses.empty()       ? "no censuses"
+                       : censuses.size() == 1 ? "only one census"
+                                              : "censuses of only one moment",
+                       interval < 0.001 ? 0 : interval);
+}
+
+}  // namespace heapscope

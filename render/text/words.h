@@ -1,0 +1,25 @@
+// The words that charts and documents share.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "parsers/model/profile.h"
+
+namespace heapscope {
+
+/// `cost centre`, `type` and so on.
+[[nodiscard]] std::string_view breakdown_words(Breakdown breakdown);
+[[nodiscard]] std::string_view clock_words(Clock clock);
+
+/// `shop: heap by type`, or `Heap by type` if the program is not known.
+[[nodiscard]] std::string title_for(const Run& run, std::string subject);
+[[nodiscard]] std::string heap_subject(Breakdown breakdown);
+
+/// A band's name, or `312 other bands` for a remainder.
+[[nodiscard]] std::string band_label(const Band& band);
+
+/// Says that a heap has too few censuses to show a course, and what to do about it. Empty if it has enough.
+[[nodiscard]] std::string census_shortage(const Heap& heap);
+
+}  // namespace heapscope
