@@ -1,3 +1,7 @@
 #include "cli/app.h"
+#include "cli/io/memory.h"
 
-int main(int argc, char** argv) { return heapscope::run_program({argv, argv + argc}); }
+int main(int argc, char** argv) {
+    heapscope::prefer_huge_pages();
+    return heapscope::run_program({argv, argv + argc});
+}

@@ -1,11 +1,13 @@
 // Spirit X3 pieces that the text formats share. Include this from .cpp files only.
 #pragma once
 
+#include <boost/endian/conversion.hpp>
 #include <boost/fusion/adapted/std_tuple.hpp>
 #include <boost/spirit/home/x3.hpp>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cstdint>
 #include <string_view>
@@ -36,8 +38,34 @@ struct Decimal : x3::parser<Decimal> {
     }
 };
 
+/// X3's unsigned integer, but a short one is converted as one machine word. Large files hold millions of numbers,
+/// and a loop over the digits costs a mispredicted branch for each.
+struct Natural : x3::parser<Natural> {
+    using attribute_type = std::uint64_t;
+
+    template <class Context, class RuleContext, class Attribute>
+    bool parse(const char*& first, const char* last, const Context& context, RuleContext& rule_context,
+               Attribute& attribute) const {
+        x3::skip_over(first, last, context);
+        if (last - first >= 8) {
+            std::uint64_t word =
+                boost::endian::load_little_u64(reinterpret_cast<const unsigned char*>(first)) ^ 0x3030303030303030U;
+            const std::uint64_t others = ((word + 0x7676767676767676U) | word) & 0x8080808080808080U;
+            if (const auto digits = static_cast<unsigned>(std::countr_zero(others)) / 8; digits > 0 && digits < 8) {
+                word <<= 64 - 8 * digits;
+                word = (word * 10 + (word >> 8U)) & 0x00FF00FF00FF00FFU;
+                word = (word * 100 + (word >> 16U)) & 0x0000FFFF0000FFFFU;
+                x3::traits::move_to((word * 10'000 + (word >> 32U)) & 0xFFFFFFFFU, attribute);
+                first += digits;
+                return true;
+            }
+        }
+        return x3::uint_parser<std::uint64_t>{}.parse(first, last, context, rule_context, attribute);
+    }
+};
+
 constexpr Decimal decimal;
-constexpr x3::uint_parser<std::uint64_t> natural;
+constexpr Natural natural;
 constexpr auto blank = x3::lit(' ') | '\t';
 
 /// Whether `parser` matches all of `text`, with blanks allowed between its parts.

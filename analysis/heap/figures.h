@@ -5,6 +5,7 @@
 #include <tuple>
 #include <vector>
 
+#include "analysis/ranking.h"
 #include "parsers/model/heap.h"
 
 namespace heapscope {
@@ -32,25 +33,18 @@ struct HeapFigures {
 /// The share of the run that each census stands for, by the trapezoid rule. Equal shares if no time passes.
 [[nodiscard]] std::vector<double> census_weights(const Heap& heap);
 
-/// The bands but for the remainder, by falling `score`, and then by name.
+/// The first `top` bands by falling `score`, and then by name; 0 is all. The remainder is not among them.
 template <class Score>
-[[nodiscard]] std::vector<BandId> rank_bands(const Heap& heap, Score score) {
+[[nodiscard]] std::vector<BandId> rank_bands(const Heap& heap, Score score, std::size_t top = 0) {
     std::vector<BandId> ranking;
     for (BandId id = 0; id < heap.bands.size(); ++id) {
         if (heap.bands[id].left_out == 0) ranking.push_back(id);
     }
-    std::ranges::sort(ranking, [&](BandId a, BandId b) {
+    keep_top(ranking, top, [&](BandId a, BandId b) {
         const auto first = score(a);
         const auto second = score(b);
         return first != second ? first > second : std::tie(heap.bands[a].name, a) < std::tie(heap.bands[b].name, b);
     });
-    return ranking;
-}
-
-/// The first `top` of a ranking; 0 is all.
-template <class Item>
-[[nodiscard]] std::vector<Item> first_of(std::vector<Item> ranking, std::size_t top) {
-    if (top != 0 && ranking.size() > top) ranking.resize(top);
     return ranking;
 }
 

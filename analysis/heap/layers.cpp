@@ -50,14 +50,21 @@ void sort_layers(std::vector<Layer>& layers, LayerOrder order) {
     }
 }
 
-Layers choose_layers(Heap heap, std::size_t top, LayerOrder order) {
+Layers choose_layers(Heap heap, std::optional<std::size_t> top, LayerOrder order) {
     const HeapFigures figures = measure(heap);
     const auto importance = [&](BandId id) {
         const BandFigures& band = figures.bands[id];
         return band.mean / std::max(figures.mean, 1.0) +
                static_cast<double>(band.peak) / std::max(static_cast<double>(figures.peak), 1.0);
     };
-    keep_only(heap, first_of(rank_bands(heap, importance), top));
+    std::vector<BandId> chosen = rank_bands(heap, importance, top.value_or(15));
+    if (!top && !chosen.empty()) {
+        const Bytes hairline = figures.bands[chosen.front()].peak / 200;
+        const auto invisible = [&](BandId id) { return figures.bands[id].peak < hairline; };
+        if (heap.bands.size() > chosen.size() || std::ranges::count_if(chosen, invisible) > 1)
+            std::erase_if(chosen, invisible);
+    }
+    keep_only(heap, chosen);
     Layers result = layers_of(heap);
     sort_layers(result.layers, order);
     return result;

@@ -35,7 +35,8 @@ struct Layers {
 [[nodiscard]] Layers layers_of(const Heap& heap);
 
 /// The `top` bands that matter most, whether by area or by a brief peak, and the remainder.
-[[nodiscard]] Layers choose_layers(Heap heap, std::size_t top, LayerOrder order);
+/// Without `top`, up to 15 that are thick enough to see.
+[[nodiscard]] Layers choose_layers(Heap heap, std::optional<std::size_t> top, LayerOrder order);
 
 /// Orders the layers. The remainder goes to the bottom or the top, whichever it is more like.
 void sort_layers(std::vector<Layer>& layers, LayerOrder order);

@@ -23,7 +23,7 @@ std::vector<BandSummary> bands_at_peak(const Heap& heap, const HeapFigures& figu
     BandSummary rest{.figures = {.at_heap_peak = figures.peak}};
     for (BandId id = 0; id < heap.bands.size(); ++id)
         rest.band.left_out += size(id) > 0 ? std::max<std::size_t>(heap.bands[id].left_out, 1) : 0;
-    for (const BandId id : first_of(rank_bands(heap, size), top)) {
+    for (const BandId id : rank_bands(heap, size, top)) {
         if (size(id) == 0) break;
         rows.push_back({heap.bands[id], figures.bands[id]});
         rest.figures.at_heap_peak -= size(id);

@@ -44,7 +44,7 @@ struct ChartCommand {
 
         chart.heading = picture.heading(profile, heap_subject(profile.heap->breakdown));
         chart.shortage = census_shortage(*profile.heap);
-        chart.layers = choose_layers(std::move(*profile.heap), top.value_or(15), order);
+        chart.layers = choose_layers(std::move(*profile.heap), top, order);
         chart.fills = assign_fills(claims_of(chart.layers.layers, picture.palette), picture.palette);
         chart.markers = std::move(profile.markers);
         picture.draw(chart.heading, [&](const MeasureText& measure) { return lay_out(chart, picture.size, measure); });
@@ -57,7 +57,7 @@ void add_chart(CLI::App& app) {
     const auto chart = std::make_shared<ChartCommand>();
     CLI::App& command = *app.add_subcommand("chart", "Draw the heap over time");
     chart->input.add_files(command);
-    add_top(command, chart->top, "How many bands to draw (default: 15)");
+    add_top(command, chart->top, "How many bands to draw (default: up to 15)");
     add_choice<LayerOrder>(command, "--sort", chart->order,
                            {{"steady", LayerOrder::Steady},
                             {"size", LayerOrder::Size},

@@ -35,22 +35,23 @@ bool is_spliced(std::string_view name) {
            name.find('\0') != std::string_view::npos;
 }
 
-}  // namespace
-
-/// Censuses list their bands in much the same order, so most lines need one comparison and no search.
-bool HpScanner::scan_expected_band(std::string_view& text, HpToken& token) const {
-    const std::uint32_t expected = previous_ == no_id ? no_id : successors_[previous_];
-    if (expected == no_id) return false;
-    const std::string_view name = names_.table[expected];
-    if (!text.starts_with(name)) return false;
-    const char* position = text.data() + name.size();
+/// Nearly every line is a band that was seen before, written just as GHC writes it.
+bool scan_known_band(std::string_view& text, const NameTable& names, HpToken& token) {
+    constexpr std::size_t usual_name_limit = 1024;
+    const std::size_t tab = text.substr(0, usual_name_limit).find('\t');
+    if (tab == std::string_view::npos) return false;
+    const char* position = text.data() + tab + 1;
     const char* const end = text.data() + text.size();
     std::uint64_t bytes = 0;
-    if (!x3::parse(position, end, '\t' >> natural >> -x3::lit('\r') >> '\n', bytes)) return false;
-    token = {Kind::Band, expected, {bytes}};
+    if (!x3::parse(position, end, natural, bytes) || !x3::parse(position, end, x3::lit('\n') | "\r\n")) return false;
+    const std::uint32_t name = names.find(text.substr(0, tab));
+    if (name == no_id) return false;
+    token = {Kind::Band, name, {bytes}};
     text = {position, end};
     return true;
 }
+
+}  // namespace
 
 HpToken HpScanner::scan_line(std::string_view line) {
     line = trim_end(line);
@@ -65,16 +66,9 @@ HpToken HpScanner::scan_line(std::string_view line) {
         if (gap == std::string_view::npos || !matches(line.substr(gap), natural, bytes) || is_spliced(line))
             return {Kind::Unreadable};
     }
-    const std::uint32_t known = names_.table.size();
     const std::string_view name = trim(line.substr(0, gap));
-    const std::uint32_t id = names_.table.intern(name);
-    if (id == known) {
-        successors_.push_back(no_id);
-        spliced_.push_back(name.empty() || is_spliced(name));
-    }
-    if (spliced_[id]) return {Kind::Unreadable};
-    if (previous_ != no_id) successors_[previous_] = id;
-    return {Kind::Band, id, {bytes}};
+    if (name.empty() || is_spliced(name)) return {Kind::Unreadable};
+    return {Kind::Band, names_.table.intern(name), {bytes}};
 }
 
 HpScanner::Batch HpScanner::scan(std::string_view text) {
@@ -82,8 +76,7 @@ HpScanner::Batch HpScanner::scan(std::string_view text) {
     batch.lines.reserve(lines_before_ + lines_before_ / 4);
     while (!text.empty()) {
         HpToken& token = batch.lines.emplace_back();
-        if (!scan_expected_band(text, token)) token = scan_line(take_until(text, '\n'));
-        if (token.kind == Kind::Band) previous_ = token.name;
+        if (!scan_known_band(text, names_.table, token)) token = scan_line(take_until(text, '\n'));
     }
     lines_before_ = batch.lines.size();
     batch.names = names_.take_update();

@@ -33,14 +33,11 @@ public:
     Batch scan(std::string_view text);
 
 private:
-    bool scan_expected_band(std::string_view& text, HpToken& token) const;
     HpToken scan_line(std::string_view line);
 
     Buffer text_;
     ScannerNames names_;
-    std::vector<std::uint32_t> successors_;  // the band that followed each band last time
-    std::vector<bool> spliced_;              // the names that are not names
-    std::uint32_t previous_ = no_id;
+
     std::size_t lines_before_ = 0;
 };
 

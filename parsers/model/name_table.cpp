@@ -10,7 +10,7 @@ namespace heapscope {
 std::uint64_t stable_hash(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
 
 std::uint32_t NameTable::intern(std::string_view name) {
-    if (const auto known = ids_.find(name); known != ids_.end()) return known->second;
+    if (const std::uint32_t known = find(name); known != no_id) return known;
     limits::name_bytes.enforce(name.size());
     auto* const copy = static_cast<char*>(text_->allocate(name.size() + 1, 1));
     name.copy(copy, name.size());

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "parsers/model/units.h"
+
 namespace heapscope {
 
 /// The same on every machine and in every run.
@@ -17,6 +19,11 @@ namespace heapscope {
 class NameTable {
 public:
     std::uint32_t intern(std::string_view name);
+    /// `no_id` if it is not there.
+    [[nodiscard]] std::uint32_t find(std::string_view name) const {
+        const auto known = ids_.find(name);
+        return known == ids_.end() ? no_id : known->second;
+    }
 
     /// The view stays valid as long as the table lives.
     [[nodiscard]] std::string_view operator[](std::uint32_t id) const { return names_[id]; }

@@ -1,0 +1,11 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS parsers/*.cpp analysis/*.cpp render/*.cpp cli/*.cpp support/*.cpp)
+add_executable(heapscope_tests ${sources})
+target_link_libraries(heapscope_tests PRIVATE heapscope_render Catch2::Catch2WithMain PkgConfig::rapidjson)
+target_include_directories(heapscope_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(heapscope_tests PRIVATE
+  HEAPSCOPE_ROOT="${PROJECT_SOURCE_DIR}" HEAPSCOPE_PROGRAM="$<TARGET_FILE:heapscope>")
+# Tests run once, so compiling them quickly is worth more than running them quickly.
+target_compile_options(heapscope_tests PRIVATE -O0)
+set_target_properties(heapscope_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+add_dependencies(heapscope_tests heapscope)
+add_test(NAME heapscope_tests COMMAND heapscope_tests)

@@ -1,0 +1,119 @@
+#include "analysis/heap/grouping.h"
+#include "analysis/heap/hp2ps.h"
+#include "analysis/heap/summary.h"
+#include "analysis/stable_key.h"
+#include "analysis/window.h"
+#include "support/support.h"
+
+namespace heapscope::test {
+
+TEST_CASE("heap figures are weighted by time", "[heap]") {
+    const HeapSummary summary = summarise_heap(*read_file(awkward("plain.hp")).heap, std::nullopt, 0.8);
+    CHECK(summary.figures.peak == 1100);
+    CHECK(summary.figures.peak_time == 2);
+    CHECK(summary.figures.mean == Approx(800));
+    CHECK(summary.bands.at(0).figures.byte_seconds == Approx(1900));
+    CHECK(summary.bands.at(1).figures.byte_seconds == Approx(500));
+    CHECK(summary.pareto.count == 2);  // the first is 79.2%
+    CHECK(summarise_heap(*read_file(awkward("plain.hp")).heap, std::nullopt, 0.75).pareto_bands == Strings{"A"});
+}
+
+TEST_CASE("totals are kept under any grouping, filter and top", "[heap][property]") {
+    std::mt19937 random(GENERATE(range(0U, 30U)));
+    const Heap whole = random_heap(random);
+    Heap heap = whole;
+    const std::array<std::optional<Breakdown>, 3> groupings{std::nullopt, Breakdown::Module, Breakdown::Package};
+    select_bands(heap, groupings.at(random() % 3),
+                 {.include = random() % 2 == 0 ? Strings{} : Strings{"M1", "C2"},
+                  .exclude = {fmt::format("C{}", random() % 20)}});
+    const Layers layers = choose_layers(heap, random() % 6, LayerOrder::Steady);
+    for (std::size_t i = 0; i < whole.censuses.size(); ++i) {
+        double sum = 0;
+        for (const Layer& layer : layers.layers) sum += layer.sizes[i];
+        REQUIRE(sum == static_cast<double>(whole.censuses[i].total));
+    }
+    const HeapSummary summary = summarise_heap(heap, random() % 6, 0.8);
+    CHECK(summary.bands.back().running_share == Approx(1));
+    CHECK(summary.at_peak.back().running_share == Approx(1));
+}
+
+TEST_CASE("steady bands lie below changing ones, and a brief spike is drawn", "[heap]") {
+    const Heap heap = heap_of({{"growing", {10, 300, 600, 900, 1200}},
+                               {"flat", {800, 800, 800, 800, 800}},
+                               {"small", {20, 20, 20, 20, 20}},
+                               {"spike", {0, 0, 0, 0, 5000}}});
+    Strings order;
+    for (const Layer& layer : choose_layers(heap, 3, LayerOrder::Steady).layers) order.push_back(layer.band.name);
+    CHECK(order == Strings{"", "flat", "growing", "spike"});
+}
+
+TEST_CASE("retainer sets are summed by their text", "[heap]") {
+    Heap heap = heap_of({{"(2)CAF", {5, 0}}, {"(3)CAF", {1, 7}}, {"(2)main", {0, 9}}}, Breakdown::Retainer);
+    select_bands(heap, std::nullopt, {});
+    CHECK(by_name(heap) == std::vector<std::map<std::string, Bytes>>{{{"CAF", 6}}, {{"CAF", 7}, {"main", 9}}});
+}
+
+TEST_CASE("a grouping that the profile lacks is refused with those it has", "[heap]") {
+    Heap heap = *read_file(sample("shop-sessions-hT.hp")).heap;
+    CHECK(contains(error_of([&] { select_bands(heap, Breakdown::Source, {}); }),
+                   "it can give --by module, --by package"));
+}
+
+TEST_CASE("stable keys drop what a rebuild changes, and nothing else", "[heap]") {
+    using enum Breakdown;
+    const auto [breakdown, name, key] = GENERATE(table<Breakdown, std::string, std::string>({
+        {Stack, "(308)build/main", "build/main"},
+        {Stack, "(9)go/CAF:lvl18_r4q8", "go/CAF:lvl"},
+        {Stack, "(9)read_size/hash_sha256", "read_size/hash_sha256"},
+        {Description, "<Main.sat_s2uy>", "<Main.sat>"},
+        {Description, "<main:Main.sat_svr>", "<Main.sat>"},
+        {Description, "<Main.go1_s4Rp>", "<Main.go1>"},
+        {Description, "<Main.read_buffer>", "<Main.read_buffer>"},
+        {ClosureType, "containers-0.6.4.1:Data.Map.Internal.Bin", "containers:Data.Map.Internal.Bin"},
+        {ClosureType, "base64-bytestring-1.2-IN5rj5Fg:Data.T", "base64-bytestring:Data.T"},
+        {ClosureType, "ghc-prim:GHC.Types.:", "ghc-prim:GHC.Types.:"},
+        {ClosureType, "THUNK_1_0", "THUNK_1_0"},
+        {InfoTable, "0x7ce9b8", "(unnamed info tables)"},
+    }));
+    CHECK(stable_key({.name = name}, {.breakdown = breakdown}) == key);
+    CHECK(file_of("C:\\src\\A.hs:(22,1)-(31,19)") == "C:\\src\\A.hs");
+}
+
+TEST_CASE("patterns are literal but for star and anchors", "[pattern]") {
+    CHECK(matches_pattern("(,)", "GHC.Tuple.(,)"));
+    CHECK(matches_pattern("$wgo", "Main.$wgo"));
+    CHECK(matches_pattern("^Data.*.Bin$", "Data.Map.Bin"));
+    CHECK(!matches_pattern("^Map$", "IntMap"));
+    CHECK(!matches_pattern("a.c", "abc"));
+    CHECK(!matches_pattern("^ab*b$", "ab"));
+}
+
+TEST_CASE("a window is bounded by times or markers", "[window]") {
+    const std::vector<Marker> markers{{1, "load all"}, {2, "load"}, {3, "done"}, {4, "load"}};
+    CHECK(resolve_window("load", "load", markers) == Window{2, 4});
+    CHECK(resolve_window("500ms", "don", markers) == Window{0.5, 3});
+    CHECK(contains(error_of([&] { std::ignore = resolve_window("nowhere", "", markers); }), "neither a time"));
+    Profile profile = read_file(awkward("plain.hp"));
+    CHECK(contains(error_of([&] { apply_window(profile, {5, 6}); }), "from 1 s to 4 s"));
+}
+
+TEST_CASE("hp2ps's worked example", "[hp2ps]") {
+    const auto [flags, order, area] = GENERATE(table<Strings, Strings, double>({
+        {{}, {"B", "D", "A"}, 2550},
+        {{"-t0"}, {"C", "B", "D", "A"}, 2555},
+        {{"-m2"}, {"OTHER", "A"}, 2550},
+        {{"-i-", "-m3", "-t0"}, {"OTHER", "B", "A"}, 2555},
+    }));
+    Heap heap = heap_of({{"A", {800, 800}}, {"B", {100, 0}}, {"C", {5, 0}}, {"D", {0, 300}}});
+    heap.opened = 0;
+    heap.closed = 4;
+    const Hp2psPlan plan = plan_hp2ps(heap, parse_hp2ps_arguments(flags), std::nullopt);
+    Strings names;
+    for (const Layer& layer : plan.layers.layers) names.push_back(layer.band.name);
+    CHECK(names == order);
+    CHECK(plan.byte_seconds == area);
+    CHECK(plan.x_range == 4);
+    CHECK(plan.y_range == 1100);
+}
+
+}  // namespace heapscope::test
