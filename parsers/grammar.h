@@ -12,9 +12,17 @@
 #include <cstdint>
 #include <string_view>
 
+#include "parsers/limits.h"
+
 namespace heapscope::grammar {
 
 namespace x3 = boost::spirit::x3;
+
+/// Eight bytes of text, the first lowest.
+inline std::uint64_t load_word(const char* text) {
+    return boost::endian::load_little_u64(reinterpret_cast<const unsigned char*>(text));
+}
+constexpr std::uint64_t high_bits = 0x8080808080808080U;
 
 /// `12`, `0.25`, or `0,25` from a program that called setlocale. No sign, exponent, NaN or infinity.
 struct Decimal : x3::parser<Decimal> {
@@ -48,9 +56,8 @@ struct Natural : x3::parser<Natural> {
                Attribute& attribute) const {
         x3::skip_over(first, last, context);
         if (last - first >= 8) {
-            std::uint64_t word =
-                boost::endian::load_little_u64(reinterpret_cast<const unsigned char*>(first)) ^ 0x3030303030303030U;
-            const std::uint64_t others = ((word + 0x7676767676767676U) | word) & 0x8080808080808080U;
+            std::uint64_t word = load_word(first) ^ 0x3030303030303030U;
+            const std::uint64_t others = ((word + 0x7676767676767676U) | word) & high_bits;
             if (const auto digits = static_cast<unsigned>(std::countr_zero(others)) / 8; digits > 0 && digits < 8) {
                 word <<= 64 - 8 * digits;
                 word = (word * 10 + (word >> 8U)) & 0x00FF00FF00FF00FFU;
@@ -66,6 +73,27 @@ struct Natural : x3::parser<Natural> {
 
 constexpr Decimal decimal;
 constexpr Natural natural;
+/// A count that may be grouped, as in `1,000,000`, and is small enough to be true.
+struct Grouped : x3::parser<Grouped> {
+    using attribute_type = double;
+
+    template <class Context, class RuleContext, class Attribute>
+    bool parse(const char*& first, const char* last, const Context& context, RuleContext& /*unused*/,
+               Attribute& attribute) const {
+        x3::skip_over(first, last, context);
+        const char* end = first;
+        double value = 0;
+        const auto append = [&value](auto& group) { value = 1000 * value + static_cast<double>(x3::_attr(group)); };
+        if (!x3::parse(end, last, natural[append] >> *(',' >> x3::uint_parser<unsigned, 10, 3, 3>{}[append])) ||
+            value > static_cast<double>(limits::plausible_bytes))
+            return false;
+        x3::traits::move_to(value, attribute);
+        first = end;
+        return true;
+    }
+};
+
+constexpr Grouped grouped;
 constexpr auto blank = x3::lit(' ') | '\t';
 
 /// Whether `parser` matches all of `text`, with blanks allowed between its parts.

@@ -16,4 +16,7 @@ namespace heapscope {
 /// `-` is standard input.
 [[nodiscard]] Profile read_file(const std::string& path, const ReadOptions& options = {});
 
+/// The files of one run, in the order given.
+[[nodiscard]] std::vector<Profile> read_files(const std::vector<std::string>& paths, const ReadOptions& options = {});
+
 }  // namespace heapscope

@@ -1,5 +1,7 @@
 #include "parsers/hp/reader.h"
 
+#include <algorithm>
+
 #include "parsers/hp/header.h"
 #include "parsers/hp/scanner.h"
 #include "parsers/input/pipeline.h"

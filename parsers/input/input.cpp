@@ -1,6 +1,8 @@
 #include "parsers/input/input.h"
 
+#include <algorithm>
 #include <cstring>
+#include <span>
 #include <utility>
 
 #include "parsers/limits.h"

@@ -1,6 +1,7 @@
 // A named place in a program that costs are charged to.
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 namespace heapscope {
@@ -13,8 +14,19 @@ struct CostCentre {
 
     /// The label as GHC shows it in a stack: a bare `CAF` means nothing without its module.
     [[nodiscard]] std::string name() const { return label == "CAF" && !module.empty() ? module + ".CAF" : label; }
+    /// `Module.label`, for where no column gives the module.
+    [[nodiscard]] std::string qualified() const {
+        return module.empty() || module == label || label.starts_with(module + ".") ? label : module + "." + label;
+    }
+    /// Text that is equal only for equal cost centres.
+    [[nodiscard]] std::string identity() const { return label + '\n' + module + '\n' + source; }
     /// False for `<built-in>`, `<entire-module>` and `<no location info>`.
     [[nodiscard]] bool has_source() const { return !source.empty() && source.front() != '<'; }
+
+    /// For an id that the file uses and does not define.
+    [[nodiscard]] static CostCentre undefined(std::uint64_t id) {
+        return {"(undefined cost centre " + std::to_string(id) + ")"};
+    }
 };
 
 }  // namespace heapscope

@@ -68,9 +68,20 @@ struct Heap {
     std::vector<CostCentre> centres;
     std::vector<InfoTable> info_tables;
 
+    std::vector<std::pair<std::string, Bytes>> last_retainers;  // the last census's sets in full, largest first
+
     // GHC's empty first and last samples, which are not measurements.
     std::optional<Seconds> opened;
     std::optional<Seconds> closed;
+
+    /// Sets a band's name and source from its stack.
+    void name_by_stack(Band& band) const {
+        band.name = band.stack.empty() ? "MAIN" : "";
+        for (const CentreId centre : band.stack)
+            band.name.append(band.name.empty() ? "" : "/").append(centres[centre].name());
+        if (!band.stack.empty() && centres[band.stack.front()].has_source())
+            band.source = centres[band.stack.front()].source;
+    }
 };
 
 }  // namespace heapscope

@@ -16,6 +16,14 @@ namespace heapscope {
 /// The same on every machine and in every run.
 [[nodiscard]] std::uint64_t stable_hash(std::string_view text);
 
+/// A hash for integer keys, whose low bits alone may all be alike.
+struct MixedBits {
+    std::size_t operator()(std::uint64_t key) const {
+        key = (key ^ (key >> 32U)) * 0x9E3779B97F4A7C15U;
+        return key ^ (key >> 32U);
+    }
+};
+
 class NameTable {
 public:
     std::uint32_t intern(std::string_view name);

@@ -1,12 +1,16 @@
 // Everything that is known about one run. A reader fills the parts that its format has.
 #pragma once
 
+#include <algorithm>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "parsers/model/call_tree.h"
 #include "parsers/model/heap.h"
 #include "parsers/model/run.h"
+#include "parsers/model/runtime.h"
 
 namespace heapscope {
 
@@ -47,12 +51,19 @@ struct Marker {
     std::string text;  // empty for a .hp file's MARK
 };
 
+/// When files are joined, a later kind's heap, tree or totals take the place of an earlier kind's.
+enum class FileKind : std::uint8_t { Eventlog, Hp, Prof, Statistics, Snapshot };
+
 struct Profile {
     std::string file;
+    FileKind format = FileKind::Hp;
     Run run;
     Diagnostics diagnostics;
     std::optional<Heap> heap;
-    std::vector<Marker> markers;  // in order of time
+    std::optional<CallTree> tree;
+    std::optional<Runtime> runtime;
+    std::map<std::uint32_t, RetainerSet> retainer_sets;  // of the last census, by id
+    std::vector<Marker> markers;                         // in order of time
 };
 
 }  // namespace heapscope

@@ -1,5 +1,7 @@
 #include "parsers/model/run.h"
 
+#include <span>
+
 #include "parsers/strings.h"
 
 namespace heapscope {
@@ -16,15 +18,22 @@ Run Run::from_command(std::string_view command) {
     run.program = program;
 
     bool for_runtime = false;
-    for (const std::string_view word : words) {
-        if (word == "--RTS") break;
-        if (word == "+RTS" || word == "-RTS") {
+    for (const std::string_view word : std::span(words).subspan(1)) {
+        if (word == "+RTS" || word == "-RTS" || word == "--RTS") {
             for_runtime = word == "+RTS";
         } else if (for_runtime) {
             run.rts_flags.emplace_back(word);
+        } else {
+            run.arguments.append(run.arguments.empty() ? "" : " ").append(word);
         }
     }
     return run;
+}
+
+std::optional<std::time_t> Run::local_time() const {
+    std::tm parts{};
+    return strptime(date.c_str(), "%a %b %d %H:%M %Y", &parts) == nullptr ? std::nullopt
+                                                                          : std::optional(timegm(&parts));
 }
 
 }  // namespace heapscope

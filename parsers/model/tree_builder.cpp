@@ -1,0 +1,34 @@
+#include "parsers/model/tree_builder.h"
+
+#include "parsers/limits.h"
+
+namespace heapscope {
+
+NodeId TreeBuilder::child(NodeId parent, CentreId centre) {
+    const auto [entry, added] =
+        children_.try_emplace(std::uint64_t{parent} << 32U | centre, static_cast<NodeId>(nodes_.size()));
+    if (added) {
+        nodes_.push_back({.parent = parent, .centre = centre});
+        limits::tree_nodes.enforce(nodes_.size());
+    }
+    return entry->second;
+}
+
+std::vector<NodeId> TreeBuilder::finish(CallTree& tree) {
+    // Parents were made before their children, so one pass back gives subtree sizes and one forward gives places.
+    std::vector<NodeId> sizes(nodes_.size(), 1);
+    for (std::size_t node = nodes_.size() - 1; node > 0; --node) sizes[nodes_[node].parent] += sizes[node];
+    std::vector<NodeId> places(nodes_.size());
+    std::vector<NodeId> next_free(nodes_.size(), 1);
+    tree.nodes.assign(nodes_.size(), nodes_.front());
+    for (std::size_t node = 1; node < nodes_.size(); ++node) {
+        const NodeId parent = nodes_[node].parent;
+        places[node] = next_free[parent];
+        next_free[parent] += sizes[node];
+        next_free[node] = places[node] + 1;
+        tree.nodes[places[node]] = {.parent = places[parent], .centre = nodes_[node].centre, .self = nodes_[node].self};
+    }
+    return places;
+}
+
+}  // namespace heapscope

@@ -1,0 +1,38 @@
+#include "parsers/prof/reader.h"
+
+#include "parsers/error.h"
+#include "parsers/prof/json_report.h"
+#include "parsers/prof/retainer_log.h"
+#include "parsers/prof/text_report.h"
+#include "parsers/strings.h"
+
+namespace heapscope {
+
+bool looks_like_prof(std::string_view start) {
+    start = trim(start);
+    const bool is_json =
+        start.starts_with('{') && (contains(start, "\"program\"") || contains(start, "\"cost_centres\""));
+    return is_json || start.starts_with("Retainer ") || contains(start, text_report_title);
+}
+
+Profile read_prof(Input& input, const ReadOptions& options) {
+    Profile profile{.format = FileKind::Prof};
+    // The first line of a JSON report can be all of it, so it is not taken as a line.
+    while (!trim(input.peek(64).substr(0, 64)).starts_with('{')) {
+        const auto line = input.next_line();
+        if (!line) return profile;
+        if (contains(*line, text_report_title)) {
+            read_text_report(std::string(*line), input, profile, options);
+            return profile;
+        }
+        read_retainer_line(*line, profile);
+    }
+    read_json_report(input, profile);
+    while (const auto line = input.next_line()) {
+        if (!trim(*line).empty() && !read_retainer_line(*line, profile))
+            throw Error("more text follows the JSON report; keep each report in a file of its own");
+    }
+    return profile;
+}
+
+}  // namespace heapscope

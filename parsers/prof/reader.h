@@ -1,0 +1,13 @@
+// Reads the .prof time and allocation report of `+RTS -p`, `-P`, `-pa` or `-pj`.
+#pragma once
+
+#include "parsers/input/input.h"
+#include "parsers/model/profile.h"
+#include "parsers/read_options.h"
+
+namespace heapscope {
+
+[[nodiscard]] bool looks_like_prof(std::string_view start);
+[[nodiscard]] Profile read_prof(Input& input, const ReadOptions& options);
+
+}  // namespace heapscope

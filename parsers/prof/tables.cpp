@@ -1,0 +1,212 @@
+#include "parsers/prof/tables.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "parsers/input/pipeline.h"
+#include "parsers/input/shared_names.h"
+#include "parsers/limits.h"
+#include "parsers/prof/retainer_log.h"
+#include "parsers/prof/row.h"
+#include "parsers/prof/text_report.h"
+#include "parsers/strings.h"
+
+namespace heapscope {
+namespace {
+
+class RowScanner {
+public:
+    struct Line {
+        ProfRow row;
+        std::uint32_t key;  // no_id if the line is not a row; it is then the next of `others`
+    };
+    struct Batch {
+        std::vector<Line> lines;
+        std::vector<std::string> others;
+        ScannerNames::Update keys;
+        bool last_line_open = false;
+    };
+
+    ProfColumns columns;
+
+    std::string_view next_piece(Input& input) { return input.next_lines(text_); }
+
+    Batch scan(std::string_view text) {
+        Batch batch;
+        batch.lines.reserve(text.size() / columns.width + 1);
+        batch.last_line_open = !text.ends_with('\n');
+        while (!text.empty()) {
+            const std::string_view line = trim_end(take_until(text, '\n'));
+            Line& scanned = batch.lines.emplace_back();
+            scanned.key = parse_prof_row(line, columns, scanned.row, key_) ? keys_.table.intern(key_) : no_id;
+            if (scanned.key == no_id) batch.others.emplace_back(line);
+        }
+        batch.keys = keys_.take_update();
+        return batch;
+    }
+
+private:
+    Buffer text_;
+    ScannerNames keys_;
+    std::string key_;
+};
+
+class TableReader {
+public:
+    explicit TableReader(Profile& profile) : profile_(profile), tree_(*profile.tree) {}
+
+    /// Reads up to the heading of the tree, and returns its columns.
+    std::optional<ProfColumns> read_first_table(Input& input) {
+        std::optional<ProfColumns> columns;
+        std::string key;
+        while (const auto line = input.next_line()) {
+            line_ = input.line_number();
+            if (const auto heading = ProfColumns::from_heading(*line)) {
+                if (heading->is_tree) return heading;
+                columns = heading;
+            } else if (ProfRow row; columns && !input.line_was_open() && parse_prof_row(*line, *columns, row, key)) {
+                // GHC 6 put words in the column of bytes, so the exact figures count only if the shares bear them out.
+                const Cost exact{static_cast<double>(row.ticks), static_cast<double>(row.bytes)};
+                const Cost rounded = from_shares(row.time_share, row.alloc_share);
+                const bool trusted =
+                    columns->is_exact && std::abs(exact.bytes - rounded.bytes) <= 0.001 * tree_.total.bytes;
+                tree_.listed[centre_of(key)] += trusted ? exact : rounded;
+            } else if (!contains(*line, "inherited")) {
+                on_other_line(*line);
+            }
+        }
+        return std::nullopt;
+    }
+
+    void read_tree(Input& input, const ProfColumns& columns, unsigned threads) {
+        tree_.rounded = !columns.is_exact;
+        std::vector<RowScanner> scanners(threads);
+        for (RowScanner& scanner : scanners) scanner.columns = columns;
+        Pipeline(input, scanners, [&](const RowScanner::Batch& batch) {
+            const auto& centres = batch.keys.apply([this](std::string_view key) { return centre_of(key); });
+            last_row_open_ = batch.last_line_open && batch.lines.back().key != no_id;
+            auto other = batch.others.begin();
+            for (const auto& [row, key] : batch.lines) {
+                ++line_;
+                if (key != no_id) {
+                    add_row(row, centres[key]);
+                } else if (const std::string& text = *other++;
+                           !on_other_line(text) && text.starts_with(' ') && !tree_.nodes.empty()) {
+                    // The rows below it must not pass for children of the row above.
+                    add_row({.depth = static_cast<std::uint32_t>(text.find_first_not_of(' ')), .number = no_id},
+                            centre_of("(unreadable row)\n"));
+                }
+            }
+        }).run();
+    }
+
+    void finish() {
+        if (last_row_open_ && !tree_.rounded && missing_share() > 0)
+            sum_ -= std::exchange(tree_.nodes.back().self, {});  // cut inside a number
+        if (tree_.nodes.empty()) {
+            profile_.diagnostics.damage(
+                fmt::format("line {}: the report ends before its tree of stacks; only the cost centres of its first "
+                            "table are known",
+                            line_));
+            tree_.has_stacks = false;
+            tree_.rounded = false;
+            tree_.nodes.push_back({.centre = centre_of("MAIN\nMAIN <built-in>")});
+            for (const auto& [centre, cost] : tree_.listed)
+                tree_.nodes.push_back({.parent = 0, .centre = centre, .self = cost});
+        } else if (const double missing = missing_share(); missing > 0) {
+            profile_.diagnostics.damage(fmt::format(
+                "line {}: the rows end with {:.2g}% of the cost unaccounted for, so the report is cut or has lost rows",
+                line_, 100 * missing));
+        } else if (!tree_.rounded) {
+            tree_.listed.clear();
+        }
+    }
+
+private:
+    struct Open {
+        std::uint32_t depth;
+        NodeId node;
+    };
+
+    /// With under a thousand ticks, a tenth of a percent still tells the exact count.
+    [[nodiscard]] Cost from_shares(std::uint16_t time, std::uint16_t alloc) const {
+        const double ticks = time * tree_.total.ticks / 1000;
+        return {tree_.total.ticks < 1000 ? std::round(ticks) : ticks, alloc * tree_.total.bytes / 1000};
+    }
+
+    CentreId centre_of(std::string_view key) {
+        CostCentre centre = centre_of_key(key);
+        const CentreId id = identities_.intern(centre.identity());
+        if (id == tree_.centres.size()) tree_.add_centre(std::move(centre));
+        return id;
+    }
+
+    void add_row(const ProfRow& row, CentreId centre) {
+        while (path_.size() > 1 && path_.back().depth >= row.depth) path_.pop_back();
+        Cost self{static_cast<double>(row.ticks), static_cast<double>(row.bytes)};
+        if (tree_.rounded) {
+            self = from_shares(row.time_share, row.alloc_share);
+            tree_.printed_inherited.push_back(from_shares(row.inherited_time_share, row.inherited_alloc_share));
+        }
+        self.entries = static_cast<double>(row.entries);
+        sum_ += self;
+        tree_.nodes.push_back({path_.empty() ? no_id : path_.back().node, centre, row.number, self});
+        path_.push_back({row.depth, node_count_++});
+        limits::tree_nodes.enforce(node_count_);
+        limits::tree_depth.enforce(path_.size());
+    }
+
+    /// False if the line is damage.
+    bool on_other_line(std::string_view line) {
+        if (trim(line).empty() || read_retainer_line(line, profile_)) return true;
+        if (contains(line, text_report_title))
+            throw Error("line {}: a second report starts here; keep each in a file of its own", line_);
+        profile_.diagnostics.damage(fmt::format("line {}: this is not a whole row, and is left out", line_));
+        return false;
+    }
+
+    /// A report has no closing line, so only its sums show that it was cut between rows.
+    [[nodiscard]] double missing_share() const {
+        const auto share_of = [&](const Cost& gap) {
+            return std::max(gap.ticks / std::max(tree_.total.ticks, 1.0), gap.bytes / std::max(tree_.total.bytes, 1.0));
+        };
+        if (!tree_.rounded) return share_of({tree_.total.ticks - sum_.ticks, tree_.total.bytes - sum_.bytes});
+
+        // The last row and its ancestors are the ones that could have lost children.
+        std::map<NodeId, std::pair<Cost, int>> gaps;
+        for (const Open& open : path_)
+            (gaps[open.node].first = tree_.printed_inherited[open.node]) -= tree_.nodes[open.node].self;
+        for (NodeId node = 1; node < tree_.nodes.size(); ++node) {
+            if (const auto gap = gaps.find(tree_.nodes[node].parent); gap != gaps.end()) {
+                gap->second.first -= tree_.printed_inherited[node];
+                ++gap->second.second;
+            }
+        }
+        double missing = 0;
+        for (const auto& [node, gap] : gaps) {
+            if (const double share = share_of(gap.first); share > 0.0005 * (gap.second + 2) + 1e-9) missing += share;
+        }
+        return missing;
+    }
+
+    Profile& profile_;
+    CallTree& tree_;
+    NameTable identities_;
+    std::vector<Open> path_;
+    NodeId node_count_ = 0;
+    Cost sum_;
+    bool last_row_open_ = false;
+    std::size_t line_ = 0;
+};
+
+}  // namespace
+
+void read_prof_tables(Input& input, Profile& profile, unsigned threads) {
+    TableReader reader(profile);
+    if (const auto columns = reader.read_first_table(input)) reader.read_tree(input, *columns, threads);
+    reader.finish();
+}
+
+}  // namespace heapscope

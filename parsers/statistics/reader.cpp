@@ -1,0 +1,253 @@
+#include "parsers/statistics/reader.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "parsers/grammar.h"
+#include "parsers/limits.h"
+#include "parsers/strings.h"
+
+namespace heapscope {
+namespace {
+
+using namespace grammar;
+
+constexpr double mebibyte = 1 << 20;  // however the unit is spelt
+constexpr auto anything = x3::omit[*x3::char_];
+constexpr auto seconds = decimal >> 's';
+
+/// The number before `words`. The program's own output may precede it on the line.
+std::optional<double> number_before(std::string_view line, std::string_view words) {
+    const std::size_t end = line.find(words);
+    if (end == std::string_view::npos) return std::nullopt;
+    line = line.substr(0, end);
+    double number = 0;
+    return matches(line.substr(line.find_last_of(" \t") + 1), grouped, number) ? std::optional(number) : std::nullopt;
+}
+
+class StatisticsReader {
+public:
+    void read(std::string_view line, std::size_t number) {
+        constexpr std::size_t longest_line = 4096;
+        line_ = number;
+        if (line.size() > longest_line) return;
+        if (number == 1) read_command(line);
+        std::ignore = read_collection(line) || read_summary(line) || read_one_line(line) || read_pair(line);
+    }
+
+    std::optional<Profile> finish() {
+        RuntimeTotals& totals = runtime_.stated;
+        if (!totals.allocated && generations_.empty()) return std::nullopt;
+        if (pause_time_ > 0 && totals.gc_count > 0) totals.mean_pause = pause_time_ / *totals.gc_count;
+
+        // Only a collection of the oldest generation measures what is live.
+        for (std::size_t i = 0; i < generations_.size(); ++i) {
+            runtime_.collections[i].major =
+                generations_[i] == oldest_.value_or(std::max<std::uint64_t>(highest_collected_, 1));
+            if (runtime_.collections[i].major) runtime_.live.push_back(runtime_.live_bound[i]);
+        }
+        runtime_.end = std::max(runtime_.end, totals.total_elapsed.value_or(0));
+        if (!totals.allocated) {
+            profile_.diagnostics.warn(fmt::format("line {}: the list of collections has no summary after it, so the "
+                                                  "program was killed or is still running",
+                                                  line_),
+                                      Condition::Unfinished);
+        } else if (!ended_) {
+            profile_.diagnostics.damage(
+                fmt::format("line {}: the statistics are cut short; the later figures are missing", line_));
+            totals.gc_count = totals.gc_elapsed ? totals.gc_count : std::nullopt;
+        }
+        profile_.runtime = std::move(runtime_);
+        return std::move(profile_);
+    }
+
+private:
+    /// A file named in the flag starts with `'./demo' +RTS '-sout.txt'`.
+    void read_command(std::string_view line) {
+        if (!line.starts_with('\'') || !contains(line, "+RTS")) return;
+        std::string command(line);
+        std::erase(command, '\'');
+        profile_.run = Run::from_command(command);
+    }
+
+    void start_totals(double allocated) {
+        if (runtime_.stated.allocated) refuse_second_run();
+        runtime_.stated.allocated = allocated;
+    }
+
+    [[noreturn]] void refuse_second_run() const {
+        throw Error(
+            "line {}: the statistics of a second run start here (a build tool may print its own); keep one run in a "
+            "file, as +RTS -sFILE does",
+            line_);
+    }
+
+    /// A line of -S.
+    bool read_collection(std::string_view line) {
+        if (!line.ends_with(')') || !contains(line, "(Gen:")) return false;
+        double allocated = 0;
+        double copied = 0;
+        double live = 0;
+        Seconds pause = 0;
+        Seconds time = 0;
+        std::uint64_t generation = 0;
+        const auto unused = x3::omit[decimal];
+        if (!matches(line,
+                     grouped >> grouped >> grouped >> unused >> decimal >> unused >> decimal >> unused >> unused >>
+                         "(Gen:" >> natural >> ')',
+                     allocated, copied, live, pause, time, generation) ||
+            time > limits::plausible_seconds || pause > limits::plausible_seconds) {
+            profile_.diagnostics.damage(
+                fmt::format("line {}: other output has broken into this collection's line, so it is left out", line_));
+            return true;
+        }
+        if (runtime_.stated.allocated || time < runtime_.end) refuse_second_run();
+        runtime_.end = time;
+        runtime_.allocated.push_back({time, static_cast<Bytes>(allocated)});
+        runtime_.live_bound.push_back({time, static_cast<Bytes>(live)});
+        runtime_.collections.push_back({time, static_cast<Bytes>(copied)});
+        runtime_.pauses.push_back({std::max(0.0, time - pause), pause});
+        generations_.push_back(generation);
+        highest_collected_ = std::max(highest_collected_, generation);
+        return true;
+    }
+
+    void add_generation(std::uint64_t generation, double count) {
+        RuntimeTotals& totals = runtime_.stated;
+        totals.gc_count = totals.gc_count.value_or(0) + count;
+        totals.major_count = count;
+        oldest_ = generation;
+    }
+
+    /// A line of -s.
+    bool read_summary(std::string_view line) {
+        RuntimeTotals& totals = runtime_.stated;
+        if (const auto allocated = number_before(line, " bytes allocated in the heap")) start_totals(*allocated);
+        if (!totals.allocated || ended_) return false;
+        if (const auto copied = number_before(line, " bytes copied during GC"))
+            totals.copied = totals.copied.value_or(0) + *copied;
+        if (const auto live = number_before(line, " bytes maximum residency")) totals.max_live = live;
+        for (const std::string_view words :
+             {" MiB total memory in use", " MB total memory in use", " Mb total memory in use"}) {
+            if (const auto size = number_before(line, words)) totals.memory_in_use = *size * mebibyte;
+        }
+
+        std::uint64_t generation = 0;
+        double count = 0;
+        Seconds cpu = 0;
+        Seconds elapsed = 0;
+        Seconds longest = 0;
+        const auto times = x3::lit("time") >> seconds >> '(' >> seconds >> "elapsed)";
+        if (matches(line,
+                    "Gen" >> natural >> grouped >> "colls," >> x3::omit[grouped] >> "par" >> x3::omit[seconds] >>
+                        seconds >> x3::omit[seconds] >> seconds,
+                    generation, count, elapsed, longest)) {
+            add_generation(generation, count);
+            pause_time_ += elapsed;
+            totals.max_pause = std::max(totals.max_pause.value_or(0), longest);
+        } else if (matches(line, "Gen" >> x3::omit[natural >> grouped >> "syncs," >> seconds >> seconds] >> seconds,
+                           longest)) {
+            totals.max_pause = std::max(totals.max_pause.value_or(0), longest);
+        } else if (matches(line, "Generation" >> natural >> ':' >> grouped >> "collections" >> anything, generation,
+                           count) ||
+                   matches(line, grouped >> "collections in generation" >> natural >> anything, count,
+                           generation)) {  // GHC 6
+            add_generation(generation, count);
+        } else if (matches(line, "GC" >> times, cpu, elapsed)) {
+            std::tie(totals.gc_cpu, totals.gc_elapsed) = std::tie(cpu, elapsed);
+        } else if (matches(line, "Total" >> times, cpu, elapsed)) {
+            std::tie(totals.total_cpu, totals.total_elapsed) = std::tie(cpu, elapsed);
+            ended_ = true;
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /// The line of -t.
+    bool read_one_line(std::string_view line) {
+        const std::size_t start = line.find("<<ghc:");
+        if (start == std::string_view::npos) return false;
+        std::array<double, 5> sizes{};
+        std::array<Seconds, 6> times{};
+        const auto phase = [](const char* name) { return decimal >> name >> '(' >> decimal >> "elapsed)"; };
+        if (!matches(line.substr(start),
+                     "<<ghc:" >> grouped >> "bytes," >> grouped >> "GCs," >> x3::omit[grouped] >> '/' >> grouped >>
+                         "avg/max bytes residency" >> '(' >> grouped >> "samples)," >> grouped >> "M in use," >>
+                         phase("INIT") >> ',' >> phase("MUT") >> ',' >> phase("GC") >> ":ghc>>" >> anything,
+                     sizes[0], sizes[1], sizes[2], sizes[3], sizes[4], times[0], times[1], times[2], times[3], times[4],
+                     times[5])) {
+            return false;
+        }
+        start_totals(sizes[0]);
+        runtime_.stated = {.allocated = sizes[0],
+                           .max_live = sizes[2],
+                           .memory_in_use = sizes[4] * mebibyte,
+                           .gc_count = sizes[1],
+                           .major_count = sizes[3],
+                           .gc_cpu = times[4],
+                           .gc_elapsed = times[5],
+                           .total_cpu = times[0] + times[2] + times[4],
+                           .total_elapsed = times[1] + times[3] + times[5]};
+        return ended_ = true;
+    }
+
+    /// A line of -t --machine-readable.
+    bool read_pair(std::string_view line) {
+        if (in_list_ && trim(line) == "]") return ended_ = true;
+        const std::size_t start = line.find("(\"");
+        std::string key;
+        double value = 0;
+        if (start == std::string_view::npos ||
+            !matches(line.substr(start), x3::lexeme["(\"" >> +~x3::char_('"') >> '"'] >> ',' >> '"' >> decimal >> "\")",
+                     key, value) ||
+            value > static_cast<double>(limits::plausible_bytes))
+            return false;
+        if (key == "bytes allocated") start_totals(value);
+        in_list_ = in_list_ || key == "bytes allocated";
+        if (!in_list_ || ended_) return false;
+
+        RuntimeTotals& totals = runtime_.stated;
+        static const std::map<std::string_view, std::optional<double> RuntimeTotals::*> figures{
+            {"num_GCs", &RuntimeTotals::gc_count},
+            {"max_bytes_used", &RuntimeTotals::max_live},
+            {"num_byte_usage_samples", &RuntimeTotals::major_count},
+            {"copied_bytes", &RuntimeTotals::copied},
+            {"GC_cpu_seconds", &RuntimeTotals::gc_cpu},
+            {"GC_wall_seconds", &RuntimeTotals::gc_elapsed},
+            {"total_cpu_seconds", &RuntimeTotals::total_cpu},
+            {"total_wall_seconds", &RuntimeTotals::total_elapsed}};
+        if (const auto figure = figures.find(key); figure != figures.end()) totals.*figure->second = value;
+        if (key == "peak_megabytes_allocated") totals.memory_in_use = value * mebibyte;
+        if (key.ends_with("max_pause_seconds") && !contains(key, "concurrent"))
+            totals.max_pause = std::max(totals.max_pause.value_or(0), value);
+        if (key.starts_with("gen_") && key.ends_with("_wall_seconds")) pause_time_ += value;
+        // Before GHC 8.6 there are no totals, so they are summed until the stated ones come.
+        if (key.starts_with("init_") || key.starts_with("mut") || key.starts_with("GC_")) {
+            auto& total = key.ends_with("cpu_seconds") ? totals.total_cpu : totals.total_elapsed;
+            total = total.value_or(0) + value;
+        }
+        return true;
+    }
+
+    Profile profile_{.format = FileKind::Statistics};
+    Runtime runtime_;
+    std::size_t line_ = 0;
+    std::vector<std::uint64_t> generations_;  // of each collection
+    std::uint64_t highest_collected_ = 0;
+    std::optional<std::uint64_t> oldest_;
+    Seconds pause_time_ = 0;
+    bool in_list_ = false;
+    bool ended_ = false;
+};
+
+}  // namespace
+
+std::optional<Profile> read_statistics(Input& input) {
+    StatisticsReader reader;
+    while (const auto line = input.next_line()) reader.read(*line, input.line_number());
+    return reader.finish();
+}
+
+}  // namespace heapscope
