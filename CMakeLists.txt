@@ -24,9 +24,9 @@ include(cmake/Layer.cmake)
 
 add_layer(parsers
   PUBLIC tsl::robin_map fmt::fmt Threads::Threads
-  PRIVATE Boost::headers PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB Iconv::Iconv)
+  PRIVATE Boost::headers PkgConfig::rapidjson PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB Iconv::Iconv)
 add_layer(analysis PUBLIC heapscope_parsers)
-add_layer(render PUBLIC heapscope_analysis PRIVATE PkgConfig::pangocairo PkgConfig::rapidjson)
+add_layer(render PUBLIC heapscope_analysis PRIVATE PkgConfig::pangocairo PkgConfig::rapidjson protozero ZLIB::ZLIB)
 add_layer(cli PUBLIC heapscope_render CLI11::CLI11)
 target_compile_definitions(heapscope_cli PRIVATE HEAPSCOPE_VERSION="${PROJECT_VERSION}")
 # CLI11 is slow to compile, so the layer that uses it is compiled in one piece.

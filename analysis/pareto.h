@@ -1,6 +1,7 @@
 // Finds the fewest items that explain a given share of a total.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 
@@ -12,6 +13,11 @@ struct Pareto {
     std::size_t out_of = 0;
     double share = 0;  // ... make up this share
 };
+
+/// How many rows a table has by default: the Pareto set, within reason.
+[[nodiscard]] inline std::size_t rows_for(const Pareto& pareto) {
+    return std::clamp<std::size_t>(pareto.count, 10, 25);
+}
 
 /// `amounts` are largest first. If they do not reach the target, all that are above zero count.
 [[nodiscard]] inline Pareto find_pareto(std::span<const double> amounts, double total, double target) {

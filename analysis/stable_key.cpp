@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "parsers/model/band_name.h"
 #include "parsers/strings.h"
@@ -69,6 +70,19 @@ std::string_view file_of(std::string_view source) {
     // The span is the longest tail of digits and punctuation, which spares a Windows drive's colon.
     const std::size_t span = source.find(':', source.find_last_not_of("0123456789:,()-") + 1);
     return source.substr(0, span);
+}
+
+std::optional<int> line_of(std::string_view source) {
+    const std::size_t start = source.find_first_of("0123456789", file_of(source).size());
+    int line = 0;
+    if (start == npos || std::from_chars(source.data() + start, source.data() + source.size(), line).ec != std::errc{})
+        return std::nullopt;
+    return line;
+}
+
+std::string file_and_line(std::string_view source) {
+    const auto line = line_of(source);
+    return line ? fmt::format("{}:{}", file_of(source), *line) : std::string(source);
 }
 
 std::string stable_key(const Band& band, const Heap& heap) {

@@ -15,5 +15,9 @@ namespace heapscope {
 
 /// `src/A.hs` of `src/A.hs:(22,1)-(31,19)`.
 [[nodiscard]] std::string_view file_of(std::string_view source);
+/// 22 of the same.
+[[nodiscard]] std::optional<int> line_of(std::string_view source);
+/// `src/A.hs:22` of the same, which is all that a reader or an editor needs.
+[[nodiscard]] std::string file_and_line(std::string_view source);
 
 }  // namespace heapscope

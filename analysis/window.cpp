@@ -8,10 +8,8 @@
 #include "parsers/strings.h"
 
 namespace heapscope {
-namespace {
-
-Seconds resolve_bound(std::string_view option, const std::string& text, const std::vector<Marker>& markers,
-                      Seconds after) {
+Seconds resolve_moment(std::string_view option, const std::string& text, const std::vector<Marker>& markers,
+                       Seconds after) {
     if (const auto time = parse_seconds(text)) return *time;
     const auto later = std::ranges::upper_bound(markers, after, {}, &Marker::time);
     auto found = std::ranges::find(later, markers.end(), text, &Marker::text);
@@ -24,12 +22,10 @@ Seconds resolve_bound(std::string_view option, const std::string& text, const st
                                 : "");
 }
 
-}  // namespace
-
 Window resolve_window(const std::string& since, const std::string& until, const std::vector<Marker>& markers) {
     Window window;
-    if (!since.empty()) window.since = resolve_bound("--since", since, markers, -1);
-    if (!until.empty()) window.until = resolve_bound("--until", until, markers, since.empty() ? -1 : window.since);
+    if (!since.empty()) window.since = resolve_moment("--since", since, markers, -1);
+    if (!until.empty()) window.until = resolve_moment("--until", until, markers, since.empty() ? -1 : window.since);
     if (window.since > window.until)
         throw Error("--since ({} s) is later than --until ({} s)", window.since, window.until);
     return window;

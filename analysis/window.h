@@ -17,6 +17,10 @@ struct Window {
     bool operator==(const Window&) const = default;
 };
 
+/// A time, or the first marker later than `after` that has this text. `option` is for the error if it is neither.
+[[nodiscard]] Seconds resolve_moment(std::string_view option, const std::string& text,
+                                     const std::vector<Marker>& markers, Seconds after = -1);
+
 /// Each bound is empty, a time such as `1.5` or `300ms`, or a marker's text. `since` takes the first such marker,
 /// and `until` the first that follows `since`. A marker with exactly that text wins over one that contains it.
 [[nodiscard]] Window resolve_window(const std::string& since, const std::string& until,

@@ -1,5 +1,6 @@
 #include "cli/app.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "cli/commands/commands.h"
@@ -16,6 +17,8 @@ Status run_command(std::vector<std::string> arguments) {
     app.require_subcommand(1);
     add_chart(app);
     add_summary(app);
+    add_flame(app);
+    add_export(app);
     add_hp2ps(app);
     try {
         std::ranges::reverse(arguments);  // as CLI11 wants them

@@ -8,6 +8,10 @@ find_package(Threads REQUIRED)
 find_package(tsl-robin-map CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 
+find_path(protozero_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
+add_library(protozero INTERFACE IMPORTED)
+target_include_directories(protozero INTERFACE ${protozero_INCLUDE_DIR})
+
 pkg_check_modules(pangocairo REQUIRED IMPORTED_TARGET pangocairo>=1.50 cairo>=1.16)
 pkg_check_modules(rapidjson REQUIRED IMPORTED_TARGET RapidJSON)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)

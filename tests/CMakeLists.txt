@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS parsers/*.cpp analysis/*.cpp render/*.cpp cli/*.cpp support/*.cpp)
 add_executable(heapscope_tests ${sources})
-target_link_libraries(heapscope_tests PRIVATE heapscope_render Catch2::Catch2WithMain PkgConfig::rapidjson)
+target_link_libraries(heapscope_tests PRIVATE heapscope_render Catch2::Catch2WithMain PkgConfig::rapidjson protozero)
 target_include_directories(heapscope_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(heapscope_tests PRIVATE
   HEAPSCOPE_ROOT="${PROJECT_SOURCE_DIR}" HEAPSCOPE_PROGRAM="$<TARGET_FILE:heapscope>")

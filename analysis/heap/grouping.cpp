@@ -1,5 +1,6 @@
 #include "analysis/heap/grouping.h"
 
+#include <algorithm>
 #include <array>
 
 #include "analysis/stable_key.h"

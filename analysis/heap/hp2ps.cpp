@@ -1,5 +1,6 @@
 #include "analysis/heap/hp2ps.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 

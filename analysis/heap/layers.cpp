@@ -1,5 +1,7 @@
 #include "analysis/heap/layers.h"
 
+#include <algorithm>
+
 #include "analysis/heap/grouping.h"
 #include "analysis/stable_key.h"
 #include "parsers/error.h"

@@ -1,5 +1,6 @@
 #include "analysis/heap/summary.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -74,9 +75,10 @@ HeapSummary summarise_heap(Heap heap, std::optional<std::size_t> top, double par
     for (const BandId id : ranking) means.push_back(all[id].mean);
     summary.pareto = find_pareto(means, std::reduce(means.begin(), means.end()), pareto_target);
     for (std::size_t i = 0; i < summary.pareto.count; ++i) summary.pareto_bands.push_back(heap.bands[ranking[i]].name);
+    summary.last_retainers = first_of(heap.last_retainers, top.value_or(10));
     summary.at_peak = bands_at_peak(heap, summary.figures, top.value_or(5));
 
-    keep_only(heap, first_of(ranking, top.value_or(std::clamp<std::size_t>(summary.pareto.count, 10, 25))));
+    keep_only(heap, first_of(ranking, top.value_or(rows_for(summary.pareto))));
     const HeapFigures shown = measure(heap);
     auto outlines = band_outlines(heap, 16);
     for (BandId id = 0; id < heap.bands.size(); ++id) {

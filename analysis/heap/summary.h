@@ -26,6 +26,7 @@ struct HeapSummary {
     // Largest first, and then the remainder if there is one.
     std::vector<BandSummary> bands;
     std::vector<BandSummary> at_peak;
+    std::vector<std::pair<std::string, Bytes>> last_retainers;
 };
 
 /// Without `top`, the list is as long as the Pareto set, within reason.

@@ -3,9 +3,12 @@
 #include "cli/options/choice.h"
 #include "cli/options/input.h"
 #include "cli/options/picture.h"
+#include "cli/options/stacks.h"
 #include "parsers/error.h"
 #include "parsers/quantity.h"
 #include "render/chart/heap_chart.h"
+#include "render/chart/memory.h"
+#include "render/chart/pareto_chart.h"
 #include "render/text/words.h"
 
 namespace heapscope {
@@ -19,6 +22,8 @@ struct ChartCommand {
     ChartStyle style = ChartStyle::Stacked;
     std::string y_range;
     bool hide_rest = false;
+    bool overlay = false;
+    std::optional<Metric> metric;
 
     [[nodiscard]] std::optional<Range> value_range() const {
         if (y_range.empty()) return std::nullopt;
@@ -36,18 +41,59 @@ struct ChartCommand {
         return Range{*low, *high};
     }
 
+    void draw_memory(Profile& profile, HeapChart chart) {
+        const bool has_bands = profile.heap && (!profile.heap->censuses.empty() || !profile.runtime);
+        chart.heading = picture.heading(profile, has_bands ? heap_subject(profile.heap->breakdown) : "memory");
+        if (has_bands) {
+            chart.shortage = census_shortage(*profile.heap);
+            chart.layers = choose_layers(std::move(*profile.heap), top, order);
+            chart.fills = assign_fills(claims_of(chart.layers.layers, picture.palette), picture.palette,
+                                       style == ChartStyle::Lines ? Touching::All : Touching::Neighbours);
+        } else {
+            chart.layers.clock = Clock::Wall;
+        }
+        if (!has_bands || overlay) {
+            if (profile.runtime)
+                chart.overlays = memory_overlays(*profile.runtime, !has_bands && picture.palette == Palette::Colour);
+            if (chart.overlays.empty())
+                throw Error("{}: this has no readings of memory over time; +RTS -hT, -l or -S records them",
+                            profile.file);
+            if (chart.layers.clock != Clock::Wall)
+                throw Error(
+                    "--overlay: a .hp file keeps another clock than the runtime's readings; chart the eventlog without "
+                    "it");
+            if (style == ChartStyle::Percent) throw Error("--style percent cannot show heap size and live bytes");
+        }
+        chart.markers = std::move(profile.markers);
+        picture.draw(chart.heading, [&](const MeasureText& measure) { return lay_out(chart, picture.size, measure); });
+    }
+
+    void draw_pareto(Profile& profile) {
+        CallTree& tree = *profile.tree;
+        const std::vector<Overhead> overheads = set_aside_overheads(tree);
+        if (metric) require_metric(tree, *metric);
+        ParetoChart chart{picture.heading(profile, "hotspots"), tree,
+                          summarise_tree(tree, {.metric = metric, .top = top, .filter = input.filter}).rankings,
+                          centre_noun(input.by), picture.palette};
+        if (std::string note = overhead_note(overheads, metric.value_or(Metric::Time), tree); !note.empty())
+            chart.heading.notes.push_back(std::move(note));
+        picture.draw(chart.heading, [&](const MeasureText& measure) { return lay_out(chart, picture.size, measure); });
+    }
+
     void run() {
-        HeapChart chart{.style = style, .show_rest = !hide_rest, .value_range = value_range()};
+        const HeapChart chart{.style = style, .show_rest = !hide_rest, .value_range = value_range()};
         picture.prepare(input.files);
         Profile profile = input.load();
         print_warnings(profile.diagnostics);
-
-        chart.heading = picture.heading(profile, heap_subject(profile.heap->breakdown));
-        chart.shortage = census_shortage(*profile.heap);
-        chart.layers = choose_layers(std::move(*profile.heap), top, order);
-        chart.fills = assign_fills(claims_of(chart.layers.layers, picture.palette), picture.palette);
-        chart.markers = std::move(profile.markers);
-        picture.draw(chart.heading, [&](const MeasureText& measure) { return lay_out(chart, picture.size, measure); });
+        if (metric && !profile.tree) throw Error("{}: this has no time profile; +RTS -p gives one", profile.file);
+        const bool has_memory =
+            profile.heap ||
+            (profile.runtime && !(profile.runtime->heap_size.empty() && profile.runtime->live_bound.empty()));
+        if (profile.tree && (metric || !has_memory)) {
+            draw_pareto(profile);
+        } else {
+            draw_memory(profile, chart);
+        }
     }
 };
 
@@ -55,7 +101,7 @@ struct ChartCommand {
 
 void add_chart(CLI::App& app) {
     const auto chart = std::make_shared<ChartCommand>();
-    CLI::App& command = *app.add_subcommand("chart", "Draw the heap over time");
+    CLI::App& command = *app.add_subcommand("chart", "Draw the heap over time, or a report's hotspots");
     chart->input.add_files(command);
     add_top(command, chart->top, "How many bands to draw (default: up to 15)");
     add_choice<LayerOrder>(command, "--sort", chart->order,
@@ -71,6 +117,8 @@ void add_chart(CLI::App& app) {
     command.add_option("--y-range", chart->y_range, "Fix the y axis: 200MiB, or 50MiB..200MiB")
         ->type_name("[LOW..]HIGH");
     command.add_flag("--hide-rest", chart->hide_rest, "Note the remainder under the plot instead of drawing it");
+    command.add_flag("--overlay", chart->overlay, "Lay an eventlog's heap size and live bytes over the bands");
+    add_metric(command, "--metric", chart->metric, "Draw the Pareto chart of this cost");
     chart->input.add_selection(command);
     chart->picture.add_to(command, "An .svg, .png, .pdf, .ps or .eps file, or - (default: <stem>.svg here)");
     command.footer("Example:\n  heapscope chart app.hp --top 8 -o heap.pdf");

@@ -9,6 +9,8 @@ enum class Status : std::uint8_t { Done = 0, CheckFailed = 1, Error = 2, Inconcl
 
 void add_chart(CLI::App& app);
 void add_summary(CLI::App& app);
+void add_flame(CLI::App& app);
+void add_export(CLI::App& app);
 
 /// Only lists it in the help: its arguments do not pass through CLI11.
 void add_hp2ps(CLI::App& app);

@@ -1,40 +1,45 @@
+#include "render/describe/summary.h"
 #include "cli/commands/commands.h"
 #include "cli/options/choice.h"
 #include "cli/options/document.h"
 #include "cli/options/input.h"
-#include "render/describe/heap.h"
-#include "render/describe/run.h"
+#include "cli/options/stacks.h"
 
 namespace heapscope {
-namespace {
-
-struct SummaryCommand {
-    InputOptions input;
-    DocumentOptions output;
-    std::optional<std::size_t> top;
-    double pareto = 0.8;
-
-    void run() const {
-        Profile profile = input.load();
-        Document document = start_document(profile, "summary");
-        if (profile.heap)
-            document.sections.push_back(describe_heap(summarise_heap(std::move(*profile.heap), top, pareto)));
-        output.print(document);
-    }
-};
-
-}  // namespace
 
 void add_summary(CLI::App& app) {
-    const auto summary = std::make_shared<SummaryCommand>();
-    CLI::App& command = *app.add_subcommand("summary", "Print totals and the largest bands");
-    summary->input.add_files(command);
-    summary->output.add_to(command);
-    add_top(command, summary->top, "How many rows a table has (default: the Pareto set, from 10 to 25)");
-    add_percent(command, "--pareto", summary->pareto, "The share that the Pareto set makes up (default: 80)");
-    summary->input.add_selection(command);
-    command.footer("Example:\n  heapscope summary app.hp --format markdown");
-    command.callback([summary] { summary->run(); });
+    struct Options {
+        InputOptions input;
+        DocumentOptions output;
+        SummaryRequest request;
+    };
+    const auto options = std::make_shared<Options>();
+    auto& [input, output, request] = *options;
+    CLI::App& command = *app.add_subcommand("summary", "Print totals, hotspots and the heap's largest bands");
+    input.add_files(command);
+    output.add_to(command);
+    add_top(command, request.query.top, "How many rows a table has (default: the Pareto set, from 10 to 25)");
+    add_percent(command, "--pareto", request.query.pareto_target,
+                "The share that the Pareto set makes up (default: 80)");
+
+    const std::string group = "Time and allocation";
+    add_metric(command, "--sort,--metric", request.query.metric, "Rank by this cost alone")->group(group);
+    command.add_option("--calls", request.calls, "The callers and callees of one cost centre")
+        ->type_name("NAME")
+        ->group(group);
+    add_choice<Direction>(command, "--tree", request.tree,
+                          {{"top-down", Direction::TopDown}, {"bottom-up", Direction::BottomUp}},
+                          "The stacks as a tree")
+        ->group(group);
+    add_percent(command, "--prune", request.least_share, "Sum the tree's branches under this share (default: 1)")
+        ->group(group);
+    input.add_selection(command);
+    command.footer("Example:\n  heapscope summary app.hp app.prof --format markdown");
+    command.callback([options] {
+        options->request.query.filter = options->input.filter;
+        options->request.by = options->input.by;
+        options->output.print(describe_summary(options->input.load(), options->request));
+    });
 }
 
 }  // namespace heapscope

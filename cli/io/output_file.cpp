@@ -8,6 +8,7 @@
 #include <atomic>
 #include <csignal>
 #include <random>
+#include <utility>
 
 #include "parsers/error.h"
 

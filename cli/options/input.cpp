@@ -1,6 +1,10 @@
 #include "cli/options/input.h"
 
+#include <algorithm>
+
 #include "analysis/heap/grouping.h"
+#include "analysis/join/join.h"
+#include "analysis/tree/prepare.h"
 #include "analysis/window.h"
 #include "cli/io/terminal.h"
 #include "cli/options/choice.h"
@@ -14,8 +18,7 @@ unsigned default_threads() { return std::clamp(std::thread::hardware_concurrency
 void InputOptions::add_files(CLI::App& command) {
     command.add_option("files", files, "The files of one run, plain, gzip or zstd; - is standard input")
         ->type_name("FILE")
-        ->required()
-        ->expected(1);
+        ->required();
 }
 
 void InputOptions::add_selection(CLI::App& command) {
@@ -34,6 +37,11 @@ void InputOptions::add_selection(CLI::App& command) {
         ->type_name("PATTERN")
         ->allow_extra_args(false)
         ->group(group);
+    command
+        .add_option("--own", own, "Charge other modules' time and allocation to the nearest caller in such a module")
+        ->type_name("PATTERN")
+        ->allow_extra_args(false)
+        ->group(group);
     command.add_option("--since", since, "Start at this time (1.5, 300ms, 2min) or marker")
         ->type_name("WHEN")
         ->group(group);
@@ -49,14 +57,17 @@ Profile InputOptions::load(const std::vector<std::string>& paths) const {
         ProgressBar bar;
         ReadOptions options = reading;
         options.progress = &bar.progress;
-        return read_file(paths.front(), options);
+        return join_run(read_files(paths, options));
     }();
-    if (profile.heap) {
-        if (std::string shortage = census_shortage(*profile.heap); !shortage.empty())
-            profile.diagnostics.warnings.push_back(std::move(shortage));
-    }
+    if (std::string shortage = shortage_of(profile); !shortage.empty())
+        profile.diagnostics.warnings.push_back(std::move(shortage));
     apply_window(profile, resolve_window(since, until, profile.markers));
     if (profile.heap) select_bands(*profile.heap, by, filter);
+    if (profile.tree) {
+        settle(*profile.tree);
+        charge_to_own_modules(*profile.tree, own);
+        if (by && (!profile.heap || can_group_centres(*by))) group_centres(*profile.tree, *by);
+    }
     return profile;
 }
 

@@ -15,6 +15,7 @@ struct InputOptions {
     std::vector<std::string> files;
     std::optional<Breakdown> by;
     Filter filter;
+    std::vector<std::string> own;
     std::string since;
     std::string until;
     ReadOptions reading{.threads = default_threads()};

@@ -26,9 +26,9 @@ double bar_chart_height(std::size_t bars) {
     return 130 + roomy_row * static_cast<double>(std::clamp<std::size_t>(bars, 4, 200));
 }
 
-void add_bars(Page& page, const Box& area, std::vector<Bar> bars, std::optional<double> target_percent) {
+void add_bars(Page& page, const Box& area, std::vector<Bar> bars, std::optional<ParetoAxis> pareto) {
     Box plot = area;
-    if (target_percent) plot.bottom -= line_height + 6;
+    if (pareto) plot.bottom -= line_height + 6;
     if (const auto room = static_cast<std::size_t>(std::max(2.0, plot.height() / 13.5)); bars.size() > room) {
         const std::size_t unlisted = bars.size() - room + 1;
         bars.resize(room - 1);
@@ -36,28 +36,29 @@ void add_bars(Page& page, const Box& area, std::vector<Bar> bars, std::optional<
     }
     std::vector<std::string> names;
     double most = 0;
-    double figure_width = 0;
+    double figure_width = 36;
     for (const Bar& bar : bars) {
         names.push_back(bar.name);
         most = std::max(most, bar.value);
         figure_width = std::max(figure_width, page.width_of(bar.figure));
     }
-    names = shorten_names(names, area.width() * 0.36, page.body_width());
-    double name_width = 0;
+    names = shorten_names(names, pareto ? pareto->name_width : area.width() * 0.36, page.body_width());
+    double name_width = pareto ? pareto->name_width : 0;
     for (const std::string& name : names) name_width = std::max(name_width, page.width_of(name));
 
     // Figures have a column of their own, where the running line cannot cross them.
     const double step = std::min(roomy_row, plot.height() / static_cast<double>(bars.size()));
     plot = {area.left + name_width + figure_width + 26, area.top, area.right - 14,
             area.top + step * static_cast<double>(bars.size())};
-    if (target_percent) add_percent_axis(page, plot, *target_percent);
-    const double scale = plot.width() / (target_percent ? 100 : std::max(most, 1.0));
+    if (pareto) add_percent_axis(page, plot, pareto->target_percent);
+    const double scale = plot.width() / (pareto ? 100 : std::max(most, 1.0));
 
     Line running{.colour = ink::text, .width = 1.25};
     for (std::size_t i = 0; i < bars.size(); ++i) {
         const Bar& bar = bars[i];
         const double y = plot.top + step * (static_cast<double>(i) + 0.5);
-        page.scene.add(Label{std::move(names[i]), {area.left, y}, Align::Left, bar.quiet ? ink::quiet : ink::text});
+        page.scene.add(
+            Label{std::move(names[i]), {area.left + name_width, y}, Align::Right, bar.quiet ? ink::quiet : ink::text});
         page.scene.add(Label{bar.figure, {plot.left - 10, y}, Align::Right, ink::quiet});
         if (bar.value > 0)
             page.scene.add_box(

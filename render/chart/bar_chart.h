@@ -17,7 +17,11 @@ struct Bar {
 /// The height that so many bars need, heading included.
 [[nodiscard]] double bar_chart_height(std::size_t bars);
 
-/// `target_percent` is ruled across a Pareto chart.
-void add_bars(Page& page, const Box& area, std::vector<Bar> bars, std::optional<double> target_percent = std::nullopt);
+struct ParetoAxis {
+    double target_percent = 0;  // ruled across the bars
+    double name_width = 0;
+};
+
+void add_bars(Page& page, const Box& area, std::vector<Bar> bars, std::optional<ParetoAxis> pareto = std::nullopt);
 
 }  // namespace heapscope

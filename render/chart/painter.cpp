@@ -5,6 +5,7 @@
 #include <cairo-svg.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 

@@ -1,6 +1,8 @@
 // The one Cairo path from a Scene to every picture format.
 #pragma once
 
+#include <array>
+
 #include "render/chart/typesetter.h"
 
 namespace heapscope {

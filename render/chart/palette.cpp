@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "parsers/model/name_table.h"
@@ -83,7 +84,7 @@ std::span<const Fill> fills_of(Palette palette) {
     return palette == Palette::Grey ? std::span<const Fill>(greys) : colours;
 }
 
-Fill neutral_fill(Palette palette) { return plain(palette == Palette::Grey ? 0xF0F0F0 : 0xD4D4D4); }
+Fill neutral_fill(Palette palette) { return plain(palette == Palette::Grey ? 0xF0F0F0 : 0xC8C8C8); }
 
 std::array<double, 3> channels_of(Colour colour) {
     const auto rgb = static_cast<std::uint32_t>(colour);
@@ -116,7 +117,7 @@ double least_distance(Colour a, Colour b) {
     return least;
 }
 
-std::vector<Fill> assign_fills(const std::vector<Claim>& claims, Palette palette) {
+std::vector<Fill> assign_fills(const std::vector<Claim>& claims, Palette palette, Touching touching) {
     const std::span<const Fill> choices = fills_of(palette);
     std::vector<std::optional<Fill>> fills;
     std::vector<std::size_t> uses(choices.size());
@@ -129,19 +130,34 @@ std::vector<Fill> assign_fills(const std::vector<Claim>& claims, Palette palette
     }
     std::ranges::stable_sort(turns, std::greater{}, [&](std::size_t i) { return claims[i].weight; });
 
-    for (std::size_t turn = 0; turn < turns.size(); ++turn) {
-        const std::size_t i = turns[turn];
-        const auto clashes = [&](std::size_t place, std::size_t other) {
-            return other < fills.size() && fills[other] &&
-                   least_distance(choices[place].colour, fills[other]->colour) < clear_distance;
+    std::map<std::pair<Colour, Colour>, bool> known;
+    const auto clash = [&](Colour a, Colour b) {
+        const auto [entry, added] = known.try_emplace({a, b});
+        if (added) entry->second = least_distance(a, b) < clear_distance;
+        return entry->second;
+    };
+    const std::size_t reach = touching == Touching::All ? choices.size() : 1;
+    for (const std::size_t i : turns) {
+        const auto clashes = [&](std::size_t place) {
+            int count = 0;
+            for (std::size_t other = i - std::min(i, reach); other <= i + reach && other < fills.size(); ++other) {
+                if (fills[other] && clash(choices[place].colour, fills[other]->colour)) ++count;
+            }
+            return count;
         };
         // A repeat makes the legend ambiguous, which is worse than a weak edge. In grey, the large bands go unhatched.
-        const auto drawback = [&](std::size_t place) {
-            return std::tuple(uses[place], clashes(place, i - 1) || clashes(place, i + 1), choices[place].hatch);
-        };
-        const std::size_t place = std::ranges::min(preferences(claims[i].key, choices.size()), {}, drawback);
-        fills[i] = choices[place];
-        ++uses[place];
+        std::optional<std::tuple<std::size_t, int, Hatch>> least_drawback;
+        std::size_t best = 0;
+        for (const std::size_t place : preferences(claims[i].key, choices.size())) {
+            if (least_drawback && std::tuple(uses[place], 0, choices[place].hatch) >= *least_drawback) continue;
+            if (const std::tuple drawback(uses[place], clashes(place), choices[place].hatch);
+                !least_drawback || drawback < *least_drawback) {
+                least_drawback = drawback;
+                best = place;
+            }
+        }
+        fills[i] = choices[best];
+        ++uses[best];
     }
     std::vector<Fill> result;
     for (const auto& fill : fills) result.push_back(fill.value_or(Fill{}));

@@ -16,9 +16,13 @@ struct Claim {
     std::optional<Fill> fixed;
 };
 
+/// Stacked bands touch their neighbours; lines can cross any other.
+enum class Touching : std::uint8_t { Neighbours, All };
+
 /// A fill for each claim, given in stacking order. No fill repeats while an unused one would do, and neighbours
 /// differ clearly, also for readers with red, green or blue colour blindness.
-[[nodiscard]] std::vector<Fill> assign_fills(const std::vector<Claim>& claims, Palette palette);
+[[nodiscard]] std::vector<Fill> assign_fills(const std::vector<Claim>& claims, Palette palette,
+                                             Touching touching = Touching::Neighbours);
 
 [[nodiscard]] std::span<const Fill> fills_of(Palette palette);
 /// For a remainder. No band gets it.

@@ -64,7 +64,7 @@ Section describe_heap(const HeapSummary& summary) {
     const bool measured = summary.censuses > 0;
     const bool timed = figures.duration > 0 && summary.clock != Clock::Sequence;
     const auto when = [](bool shown, const char* label) { return shown ? label : ""; };
-    return {
+    Section section{
         .key = "heap",
         .label = title_for({}, heap_subject(summary.breakdown)),
         .facts = {{{"breakdown", ""}, option_word(summary.breakdown)},
@@ -85,6 +85,14 @@ Section describe_heap(const HeapSummary& summary) {
                   {{"pareto_percent", "", Unit::Percent}, 100 * summary.pareto.share},
                   {{"pareto_bands", ""}, summary.pareto_bands}},
         .tables = {band_table(summary), peak_table(summary)}};
+    if (!summary.last_retainers.empty()) {
+        Table& sets = section.tables.emplace_back(
+            Table{.key = "last_retainers",
+                  .label = "The largest retainer sets of the last census, in full",
+                  .columns = {{"stacks", "Retainers", Unit::Name}, {"bytes", "Size", Unit::Size}}});
+        for (const auto& [stacks, bytes] : summary.last_retainers) sets.rows.push_back({stacks, bytes});
+    }
+    return section;
 }
 
 }  // namespace heapscope

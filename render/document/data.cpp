@@ -2,6 +2,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "parsers/error.h"
 #include "parsers/strings.h"
 #include "render/document/prose.h"

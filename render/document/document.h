@@ -16,8 +16,9 @@ namespace heapscope {
 
 enum class Unit : std::uint8_t {
     Text,
-    Name,    // from a profile: set as code, and shortened to fit
-    Source,  // a source location: like a name, but gives way first
+    Name,      // from a profile: set as code, and shortened to fit
+    Source,    // a source location: like a name, but gives way first
+    Indented,  // a name whose leading spaces show its depth in a tree
     Count,
     CountChange,
     Size,

@@ -11,7 +11,9 @@ struct GridColumn {
     std::vector<std::string> cells;  // the rows, then the rest
     std::size_t width = 0;           // in terminal columns, heading included
 
-    [[nodiscard]] bool holds_names() const { return field.unit == Unit::Name || field.unit == Unit::Source; }
+    [[nodiscard]] bool holds_names() const {
+        return field.unit == Unit::Name || field.unit == Unit::Source || field.unit == Unit::Indented;
+    }
     [[nodiscard]] bool right_aligned() const {
         return !holds_names() && field.unit != Unit::Text && field.unit != Unit::Sparkline;
     }

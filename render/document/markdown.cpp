@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "parsers/strings.h"
@@ -35,10 +36,10 @@ std::string code(std::string_view text) {
 
 std::string prose(std::string_view text) { return spell_prose(text, escaped, code); }
 
-/// A table is split at its bars before code spans are read.
-std::string code_in_table(std::string_view text) {
+/// A table is split at its bars before code spans are read, and a browser runs plain spaces together.
+std::string code_in_table(std::string_view text, bool indented) {
     std::string result;
-    for (const char c : code(text)) result += c == '|' ? "\\|" : std::string(1, c);
+    for (const char c : code(text)) result += c == '|' ? "\\|" : c == ' ' && indented ? "\u00A0" : std::string(1, c);
     return result;
 }
 
@@ -54,7 +55,10 @@ void write_grid(std::string& out, const Table& table, std::size_t most_rows) {
         const bool is_rest = table.rest && row + 1 == rows;
         for (const GridColumn& column : grid) {
             const bool as_code = (column.holds_names() && !is_rest) || column.field.unit == Unit::Sparkline;
-            out += fmt::format("| {} ", as_code ? code_in_table(column.cells[row]) : escaped(column.cells[row]));
+            out += fmt::format("| {} ", as_code
+                                            ? code_in_table(column.cells[row], column.field.unit == Unit::Indented ||
+                                                                                   column.field.unit == Unit::Sparkline)
+                                            : escaped(column.cells[row]));
         }
         out += "|\n";
     }

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
+#include "analysis/stable_key.h"
 #include "parsers/strings.h"
 #include "render/text/quantities.h"
 #include "render/text/shorten.h"
@@ -67,7 +69,9 @@ std::string format_value(const Value& value, Unit unit) {
         std::string operator()(bool flag) const { return flag ? "yes" : "no"; }
         std::string operator()(std::int64_t number) const { return format_number(static_cast<double>(number), unit); }
         std::string operator()(double number) const { return format_number(number, unit); }
-        std::string operator()(const std::string& text) const { return printable(text); }
+        std::string operator()(const std::string& text) const {
+            return printable(unit == Unit::Source ? file_and_line(text) : text);
+        }
         std::string operator()(const std::vector<double>& series) const { return sparkline(series); }
         std::string operator()(const std::vector<std::string>& names) const {
             return printable(fmt::format("{}", fmt::join(names, ", ")));

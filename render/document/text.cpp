@@ -21,12 +21,16 @@ std::string padding(std::string_view text, std::size_t width) {
     return std::string(width - std::min(width, columns_of(text)), ' ');
 }
 
+std::size_t room_for(const GridColumn& column, std::size_t name_width) {
+    return column.field.unit == Unit::Indented ? 2 * name_width : name_width;
+}
+
 /// Drops expendable columns until the names have fair room, then shortens the names to what is left.
 void fit_to_width(std::vector<GridColumn>& grid, const Table& table, std::size_t width) {
     const auto needed = [&](std::size_t name_width) {
         std::size_t total = 0;
         for (const GridColumn& column : grid)
-            total += gap + (column.holds_names() ? std::min(column.width, name_width) : column.width);
+            total += gap + (column.holds_names() ? std::min(column.width, room_for(column, name_width)) : column.width);
         return total;
     };
     constexpr std::size_t fair_name_width = 24;
@@ -39,7 +43,7 @@ void fit_to_width(std::vector<GridColumn>& grid, const Table& table, std::size_t
     std::size_t name_width = width;
     while (name_width > 8 && needed(name_width) > width) --name_width;
     for (GridColumn& column : grid) {
-        if (column.holds_names()) narrow(column, table, name_width);
+        if (column.holds_names()) narrow(column, table, room_for(column, name_width));
     }
 }
 

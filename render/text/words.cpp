@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -35,6 +36,35 @@ std::string band_label(const Band& band) {
     return band.left_out > 0 && band.name.empty() ? count_of(band.left_out, "other band") : band.name;
 }
 
+std::string_view metric_words(Metric metric) {
+    constexpr std::array words{"time", "allocation", "entries"};
+    return words.at(static_cast<std::size_t>(metric));
+}
+
+std::string format_cost(double amount, Metric metric, const CallTree& tree) {
+    return metric == Metric::Time         ? format_seconds(amount * tree.tick)
+           : metric == Metric::Allocation ? format_bytes(amount)
+                                          : format_count(amount);
+}
+
+std::string_view centre_noun(std::optional<Breakdown> by) {
+    return by == Breakdown::Module ? "module" : by == Breakdown::File ? "file" : "cost centre";
+}
+
+std::string frame_label(const Frame& frame, const CallTree& tree) {
+    if (frame.centre != no_id) return tree.centres[frame.centre].name();
+    return frame.merged == 0 ? "all" : fmt::format("({} more)", format_count(static_cast<double>(frame.merged)));
+}
+
+std::string overhead_note(const std::vector<Overhead>& overheads, Metric metric, const CallTree& tree) {
+    std::string parts;
+    for (const auto& [name, cost] : overheads) {
+        if (cost[metric] > 0)
+            parts += fmt::format("{}{} {}", parts.empty() ? "" : ", ", name, format_cost(cost[metric], metric, tree));
+    }
+    return parts.empty() ? "" : fmt::format("Outside the program, and not drawn: {}.", parts);
+}
+
 std::string census_shortage(const Heap& heap) {
     const auto& censuses = heap.censuses;
     if (heap.clock == Clock::Sequence || (!censuses.empty() && censuses.back().time > censuses.front().time)) return "";
@@ -50,6 +80,14 @@ std::string census_shortage(const Heap& heap) {
                        : censuses.size() == 1 ? "only one census"
                                               : "censuses of only one moment",
                        interval < 0.001 ? 0 : interval);
+}
+
+std::string shortage_of(const Profile& profile) {
+    if (profile.heap) return census_shortage(*profile.heap);
+    if (profile.tree || profile.runtime) return "";
+    if (profile.format == FileKind::Prof)
+        return "this holds a retainer profile's sets but no report; name the run's .hp file beside it, or add +RTS -p";
+    return "the eventlog holds no measurements; +RTS -l records the collector, -hT the heap, and -p the time";
 }
 
 }  // namespace heapscope

@@ -1,0 +1,17 @@
+// Gives a heap's bands the names that the run's other files know.
+#pragma once
+
+#include <map>
+
+#include "parsers/model/profile.h"
+
+namespace heapscope {
+
+/// Replaces the cut names of -hc with the report's whole stacks. False if the report is of another build.
+[[nodiscard]] bool name_stacks(Heap& heap, const CallTree& tree);
+
+/// The report lists only the last census's retainer sets, under ids that other censuses use for other sets. So this
+/// records those sets in `Heap::last_retainers`, and renames a band only if its text never stood for two sets.
+void name_retainers(Heap& heap, const std::map<std::uint32_t, RetainerSet>& sets);
+
+}  // namespace heapscope

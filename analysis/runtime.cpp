@@ -1,0 +1,97 @@
+#include "analysis/runtime.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace heapscope {
+namespace {
+
+template <class Series, class Amount>
+std::optional<double> sum_of(const Series& series, Amount amount) {
+    double sum = 0;
+    for (const auto& item : series) sum += static_cast<double>(item.*amount);
+    return series.empty() ? std::nullopt : std::optional(sum);
+}
+
+std::optional<double> highest_of(const std::deque<Reading>& series) {
+    return series.empty() ? std::nullopt
+                          : std::optional(static_cast<double>(std::ranges::max(series, {}, &Reading::bytes).bytes));
+}
+
+std::optional<double> ratio(std::optional<double> part, std::optional<double> whole) {
+    return part && whole > 0 ? std::optional(*part / *whole) : std::nullopt;
+}
+
+void fill_in(std::optional<double>& figure, std::optional<double> derived) {
+    if (!figure) figure = derived;
+}
+
+void add_pauses(RuntimeFigures& figures, const std::deque<Interval>& pauses) {
+    if (pauses.empty()) return;
+    std::vector<Seconds> lengths;
+    for (const Interval& pause : pauses) lengths.push_back(pause.length);
+    const auto percentile = [&](double share) {  // by nearest rank
+        const auto rank =
+            lengths.begin() + static_cast<std::ptrdiff_t>(std::ceil(share * static_cast<double>(lengths.size()))) - 1;
+        std::ranges::nth_element(lengths, rank);
+        return *rank;
+    };
+    figures.median_pause = percentile(0.5);
+    figures.p90_pause = percentile(0.9);
+    figures.p99_pause = percentile(0.99);
+    const auto paused = sum_of(pauses, &Interval::length);
+    fill_in(figures.totals.max_pause, std::ranges::max(lengths));
+    fill_in(figures.totals.gc_elapsed, paused);
+    fill_in(figures.totals.mean_pause, ratio(paused, static_cast<double>(pauses.size())));
+}
+
+std::vector<Concern> concerns_of(const RuntimeFigures& figures, bool censused) {
+    constexpr double mebibyte = 1 << 20;
+    const RuntimeTotals& totals = figures.totals;
+    std::vector<Concern> concerns;
+    const bool mostly_gc =
+        (figures.gc_share > 0.5 && totals.gc_elapsed > 0.02) || (figures.gc_cpu_share > 0.5 && totals.gc_cpu > 0.02);
+    if (!censused && mostly_gc) concerns.push_back(Concern::MostlyGc);
+    if (!censused && totals.max_pause > 0.25) concerns.push_back(Concern::LongPause);
+    // A copying collector needs up to three times what is live.
+    if (totals.max_live && totals.memory_in_use > 4 * *totals.max_live + 128 * mebibyte)
+        concerns.push_back(Concern::SparseMemory);
+    if (!censused && totals.max_live > 1024 * mebibyte) concerns.push_back(Concern::LargeResidency);
+    return concerns;
+}
+
+}  // namespace
+
+std::deque<Reading> before_exit(std::deque<Reading> live, const Runtime& runtime) {
+    if (live.size() < 2) return live;
+    const bool is_last_collection =
+        runtime.collections.size() < 2 || live.back().time > runtime.collections[runtime.collections.size() - 2].time;
+    if (is_last_collection && live.back().bytes < live[live.size() - 2].bytes / 2) live.pop_back();
+    return live;
+}
+
+RuntimeFigures measure(const Runtime& runtime, bool censused) {
+    RuntimeFigures figures{.totals = runtime.stated};
+    RuntimeTotals& totals = figures.totals;
+    fill_in(totals.allocated, sum_of(runtime.allocated, &Reading::bytes));
+    fill_in(totals.copied, sum_of(runtime.collections, &Collection::copied));
+    fill_in(totals.max_live, highest_of(runtime.live));
+    fill_in(totals.memory_in_use, highest_of(runtime.heap_size));
+    fill_in(totals.major_count, sum_of(runtime.collections, &Collection::major));
+    // The oldest eventlogs have pauses but no statistics of each collection.
+    if (const std::size_t count = runtime.collections.empty() ? runtime.pauses.size() : runtime.collections.size();
+        count > 0)
+        fill_in(totals.gc_count, static_cast<double>(count));
+    if (runtime.end > runtime.start) fill_in(totals.total_elapsed, runtime.end - runtime.start);
+    add_pauses(figures, runtime.pauses);
+
+    figures.gc_share = ratio(totals.gc_elapsed, totals.total_elapsed);
+    figures.gc_cpu_share = ratio(totals.gc_cpu, totals.total_cpu);
+    figures.allocation_rate = ratio(totals.allocated, totals.total_elapsed);
+    figures.max_blocks_size = highest_of(runtime.blocks_size);
+    figures.concurrent_marking = sum_of(runtime.concurrent_marks, &Interval::length);
+    figures.concerns = concerns_of(figures, censused);
+    return figures;
+}
+
+}  // namespace heapscope

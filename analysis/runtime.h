@@ -1,0 +1,31 @@
+// The figures of the runtime and its garbage collector, and what looks unhealthy in them.
+#pragma once
+
+#include <vector>
+
+#include "parsers/model/runtime.h"
+
+namespace heapscope {
+
+enum class Concern : std::uint8_t { MostlyGc, LongPause, SparseMemory, LargeResidency };
+
+struct RuntimeFigures {
+    RuntimeTotals totals;            // as stated, or else from the series
+    std::optional<double> gc_share;  // of elapsed time
+    std::optional<double> gc_cpu_share;
+    std::optional<double> allocation_rate;  // bytes in a second of elapsed time
+    std::optional<Seconds> median_pause;
+    std::optional<Seconds> p90_pause;
+    std::optional<Seconds> p99_pause;
+    std::optional<double> max_blocks_size;
+    std::optional<Seconds> concurrent_marking;
+    std::vector<Concern> concerns;
+};
+
+/// A series of live bytes without the collection at exit, which finds the program's data already gone.
+[[nodiscard]] std::deque<Reading> before_exit(std::deque<Reading> live, const Runtime& runtime);
+
+/// Heap censuses force collections, so with `censused` the time in GC raises no concern.
+[[nodiscard]] RuntimeFigures measure(const Runtime& runtime, bool censused);
+
+}  // namespace heapscope

@@ -1,0 +1,92 @@
+#include "render/export/export.h"
+
+#include "analysis/heap/stacks.h"
+#include "analysis/tree/summary.h"
+#include "cli/commands/commands.h"
+#include "cli/io/messages.h"
+#include "cli/io/output_file.h"
+#include "cli/options/choice.h"
+#include "cli/options/input.h"
+#include "cli/options/stacks.h"
+#include "parsers/error.h"
+
+namespace heapscope {
+namespace {
+
+struct ExportCommand {
+    enum class To : std::uint8_t { Pprof, Speedscope, Folded, Csv, Hp };
+
+    InputOptions input;
+    StackOptions stacks;
+    To to = To::Csv;
+    std::string output = "-";
+
+    void write_stacks(const StackExport& exported, const Sink& sink) const {
+        if (to == To::Csv) write_tree_csv(exported.tree, sink);
+        if (to == To::Pprof) write_pprof(exported, sink);
+        if (to == To::Speedscope) write_speedscope(exported, sink);
+        if (to == To::Folded) write_folded(exported, sink);
+    }
+
+    void write_heap(Profile& profile, const Sink& sink) const {
+        Heap& heap = *profile.heap;
+        if (to != To::Hp && to != To::Csv) {
+            write_stacks(
+                {tree_of_census(heap, stacks.census(profile)), profile.run.program, true, {Metric::Allocation}}, sink);
+            return;
+        }
+        if (!stacks.at.empty()) heap.censuses = {stacks.census(profile)};
+        if (to == To::Hp) write_hp(profile, sink);
+        if (to == To::Csv) write_heap_csv(heap, sink);
+    }
+
+    void write_costs(Profile& profile, const Sink& sink) const {
+        CallTree& tree = *profile.tree;
+        if (stacks.metric) require_metric(tree, *stacks.metric);
+        filter_stacks(tree, input.filter);
+        write_stacks({tree, profile.run.program, false, metrics_of(tree, stacks.metric.value_or(leading_metric(tree)))},
+                     sink);
+    }
+
+    void run() {
+        refuse_overwriting(output, input.files);
+        if (to == To::Pprof && output == "-" && isatty(STDOUT_FILENO) != 0)
+            throw Error("pprof's format is binary; give a file with -o, such as -o app.pb.gz");
+        stacks.heap = stacks.heap || to == To::Hp;
+        Profile profile = input.load();
+        print_warnings(profile.diagnostics);
+        const bool of_heap = stacks.wants_heap(profile);
+        OutputFile file(output);
+        if (of_heap) {
+            write_heap(profile, file.sink());
+        } else {
+            write_costs(profile, file.sink());
+        }
+        file.commit();
+    }
+};
+
+}  // namespace
+
+void add_export(CLI::App& app) {
+    using To = ExportCommand::To;
+    const auto exporter = std::make_shared<ExportCommand>();
+    CLI::App& command = *app.add_subcommand("export", "Write a profile in another tool's format");
+    exporter->input.add_files(command);
+    add_choice<To>(command, "--to", exporter->to,
+                   {{"pprof", To::Pprof},
+                    {"speedscope", To::Speedscope},
+                    {"folded", To::Folded},
+                    {"csv", To::Csv},
+                    {"hp", To::Hp}},
+                   "The format; csv and hp hold every census, the others one")
+        ->required();
+    command.add_option("-o,--output", exporter->output, "The file to write (default: standard output)")
+        ->type_name("FILE");
+    exporter->stacks.add_to(command);
+    exporter->input.add_selection(command);
+    command.footer("Example:\n  heapscope export app.prof --to pprof -o app.pb.gz");
+    command.callback([exporter] { exporter->run(); });
+}
+
+}  // namespace heapscope

@@ -1,0 +1,125 @@
+#include "render/chart/flame.h"
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/ranking.h"
+#include "analysis/tree/prepare.h"
+#include "parsers/model/name_table.h"
+#include "render/text/quantities.h"
+#include "render/text/words.h"
+
+namespace heapscope {
+namespace {
+
+constexpr double row_height = 19;
+constexpr double least_row_height = 14;
+constexpr double furniture = 130;  // the height of the heading, key and notes
+constexpr Colour plain_frame{0xE4E4E4};
+
+Colour tint(Colour colour) { return blend(colour, ink::paper, ink_on(colour) == ink::text ? 0.25 : 0.55); }
+
+void add_key(Page& page, const std::vector<std::pair<std::string, Colour>>& key) {
+    if (key.empty()) return;
+    const double y = page.free.bottom - line_height / 2;
+    double x = page.free.left;
+    for (const auto& [name, colour] : key) {
+        std::string label = shorten_names({name}, 190, page.body_width()).front();
+        const double right = x + 16 + page.width_of(label);
+        if (right > page.free.right) break;
+        page.scene.add_box({x, y - 5.5, x + 11, y + 5.5}, {colour});
+        page.scene.add(Label{std::move(label), {x + 16, y}, Align::Left, ink::quiet});
+        x = right + 16;
+    }
+    page.free.bottom -= line_height + 10;
+}
+
+void add_frame(Page& page, const FlameBox& frame, Box box) {
+    box.right -= std::min(1.0, box.width() / 4);
+    page.scene.add_box(box, {frame.colour});
+    const double room = box.width() - 8;
+    if (room < 30) return;
+    const double y = (box.top + box.bottom) / 2;
+    std::string name = cut_to_width(frame.name, room, page.body_width());
+    if (page.width_of(name) + 10 + page.width_of(frame.figure) <= room)
+        page.scene.add(Label{frame.figure, {box.right - 4, y}, Align::Right, blend(frame.colour, ink::text, 0.72)});
+    page.scene.add(Label{std::move(name), {box.left + 4, y}});
+}
+
+}  // namespace
+
+Pruning flame_pruning(std::optional<Size> size) {
+    constexpr std::uint32_t most_rows = 150;
+    return {.least_share = 1 / size.value_or(Size{}).width,
+            .most_depth =
+                size ? static_cast<std::uint32_t>(std::max(2.0, (size->height - furniture) / least_row_height - 1))
+                     : most_rows};
+}
+
+FlameGraph flame_of(const CallTree& tree, const std::vector<Frame>& frames, Direction direction, Palette palette) {
+    std::map<std::string, double> module_sizes;
+    for (const Frame& frame : frames) {
+        if (frame.centre == no_id) continue;
+        if (const std::string& module = tree.centres[frame.centre].module; !module.empty() && module != "MAIN")
+            module_sizes[module] += frame.total;
+    }
+    std::vector<Claim> claims;
+    for (const auto& [module, size] : module_sizes) claims.push_back({module, size});
+    std::ranges::stable_sort(claims, std::greater{}, &Claim::weight);
+    const bool by_module =
+        claims.size() > 1 && palette == Palette::Colour && claims[1].weight > 0.03 * claims[0].weight;
+
+    FlameGraph graph{.hanging = direction == Direction::BottomUp};
+    std::map<std::string, Colour> module_colours;
+    if (by_module) {
+        claims = first_of(std::move(claims), 8);
+        const std::vector<Fill> fills = assign_fills(claims, palette, Touching::All);
+        for (std::size_t i = 0; i < claims.size(); ++i)
+            module_colours.insert(graph.key.emplace_back(claims[i].key, tint(fills[i].colour)));
+    }
+    const auto colour_of_centre = [&](const CostCentre& centre) {
+        if (is_remainder(centre)) return plain_frame;
+        const double shade = static_cast<double>(stable_hash(centre.label) % 101) / 100;
+        if (palette == Palette::Grey) return blend(Colour{0xB4B4B4}, Colour{0xDADADA}, shade);
+        if (!by_module) return blend(Colour{0xF29E74}, Colour{0xF7DC8F}, shade);
+        const auto known = module_colours.find(centre.module);
+        return known == module_colours.end() ? Colour{0xD5D2C8} : known->second;
+    };
+    for (const Frame& frame : frames) {
+        graph.boxes.push_back({frame_label(frame, tree), format_percent(100 * frame.total / frames.front().total),
+                               frame.depth, frame.total,
+                               frame.centre == no_id ? plain_frame : colour_of_centre(tree.centres[frame.centre])});
+    }
+    return graph;
+}
+
+Scene lay_out(const FlameGraph& graph, std::optional<Size> size, const MeasureText& measure) {
+    const double whole = graph.boxes.front().amount;
+    const double least = whole / size.value_or(Size{}).width / 2;
+    double rows = 1;
+    for (const FlameBox& box : graph.boxes) rows = std::max(rows, box.amount >= least ? box.depth + 1.0 : 0);
+
+    const auto page_of = [&](Size page_size) {
+        Page page(page_size, graph.heading, measure);
+        add_key(page, graph.key);
+        return page;
+    };
+    Page page = page_of(size.value_or(Size{}));
+    if (!size) page = page_of({.height = Size{}.height - page.free.height() + rows * row_height + 6});
+    const Box area{page.free.left, page.free.top, page.free.right, page.free.bottom - 6};
+    const double step = std::min(28.0, area.height() / rows);
+
+    std::vector<double> next_left{area.left};  // by depth
+    for (const FlameBox& frame : graph.boxes) {
+        const double left = next_left[frame.depth];
+        const double right = left + area.width() * frame.amount / whole;
+        next_left.resize(frame.depth + 2);
+        next_left[frame.depth] = right;
+        next_left[frame.depth + 1] = left;
+        const double top = graph.hanging ? area.top + frame.depth * step : area.bottom - (frame.depth + 1) * step;
+        if (frame.amount >= least) add_frame(page, frame, {left, top, right, top + step - 1});
+    }
+    return std::move(page.scene);
+}
+
+}  // namespace heapscope

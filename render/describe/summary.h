@@ -1,0 +1,19 @@
+// The whole of `summary`: a section for each part that the profile has.
+#pragma once
+
+#include "analysis/tree/summary.h"
+#include "render/document/document.h"
+
+namespace heapscope {
+
+struct SummaryRequest {
+    TreeQuery query;  // its `top` and Pareto target hold for the heap too
+    std::optional<Breakdown> by;
+    std::string calls;
+    std::optional<Direction> tree;
+    double least_share = 0.01;
+};
+
+[[nodiscard]] Document describe_summary(Profile profile, const SummaryRequest& request);
+
+}  // namespace heapscope

@@ -1,0 +1,69 @@
+// What the exporters share.
+#pragma once
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include <cmath>
+#include <span>
+
+#include "render/export/export.h"
+
+namespace heapscope {
+
+/// Gathers small pieces for a sink.
+class Batched {
+public:
+    explicit Batched(const Sink& sink) : sink_(sink) {}
+
+    Batched& operator<<(std::string_view piece) {
+        constexpr std::size_t batch = 128 << 10;
+        text_ += piece;
+        if (text_.size() >= batch) flush();
+        return *this;
+    }
+    Batched& operator<<(std::int64_t number) {
+        const fmt::format_int digits(number);
+        return *this << std::string_view(digits.data(), digits.size());
+    }
+    void flush() {
+        sink_(text_);
+        text_.clear();
+    }
+
+private:
+    const Sink& sink_;
+    std::string text_;
+};
+
+/// Makes whole numbers of estimated costs, such that their sum is still the whole of the estimates.
+class Rounder {
+public:
+    std::int64_t operator()(double cost) {
+        if (cost == 0) return 0;
+        const double whole = std::floor(cost + owed_ + 0.5);
+        owed_ += cost - whole;
+        return static_cast<std::int64_t>(whole);
+    }
+
+private:
+    double owed_ = 0;
+};
+
+/// Calls `enter(node)` for each node in order, and `leave()` for the node entered last once its subtree is done.
+template <class Enter, class Leave>
+void walk(const CallTree& tree, Enter enter, Leave leave) {
+    std::vector<NodeId> path;
+    NodeId id = 0;
+    for (const Node& node : tree.nodes) {
+        for (; !path.empty() && path.back() != node.parent; path.pop_back()) leave();
+        path.push_back(id++);
+        enter(node);
+    }
+    for (; !path.empty(); path.pop_back()) leave();
+}
+
+/// Formats that spell out each stack grow with the square of a tree's depth. Throws if that is too much.
+void require_spellable(const StackExport& stacks, std::size_t metrics);
+
+}  // namespace heapscope

@@ -1,0 +1,150 @@
+#include "analysis/heap/grouping.h"
+#include "analysis/heap/stacks.h"
+#include "analysis/join/join.h"
+#include "analysis/runtime.h"
+#include "analysis/tree/summary.h"
+#include "support/support.h"
+
+namespace heapscope::test {
+namespace {
+
+/// MAIN > main > go > lib > go > leaf, and main > leaf.
+CallTree recursive_tree() {
+    CallTree tree{
+        .centres = {{"MAIN", "MAIN"}, {"main", "Main"}, {"go", "Main"}, {"lib", "Data.List"}, {"leaf", "Data.List"}},
+        .nodes = {{no_id, 0},
+                  {0, 1, 1, {5, 0, 1}},
+                  {1, 2, 2, {10, 0, 1}},
+                  {2, 3, 3, {20, 0, 4}},
+                  {3, 2, 4, {15, 0, 8}},
+                  {4, 4, 5, {30, 0, 2}},
+                  {1, 4, 6, {20, 0, 1}}},
+        .total = {100}};
+    settle(tree);
+    return tree;
+}
+
+using Ticks = std::map<std::string, double>;
+
+Ticks ticks_of(const CallTree& tree, const std::vector<CentreCost>& costs,
+               Cost CentreCost::* which = &CentreCost::self) {
+    Ticks ticks;
+    for (const CentreCost& cost : costs) ticks[tree.centres[cost.centre].label] += (cost.*which).ticks;
+    return ticks;
+}
+
+CallTree settled(const std::string& path) {
+    CallTree tree = *read_file(path).tree;
+    settle(tree);
+    return tree;
+}
+
+}  // namespace
+
+TEST_CASE("a recursive cost centre counts once in each stack", "[tree]") {
+    const CallTree tree = recursive_tree();
+    CHECK(ticks_of(tree, centre_costs(tree), &CentreCost::inherited) ==
+          Ticks{{"MAIN", 100}, {"main", 100}, {"go", 75}, {"lib", 65}, {"leaf", 50}});
+    const Calls calls = calls_of(tree, "go", Metric::Time);
+    CHECK(ticks_of(tree, calls.callers) == Ticks{{"main", 75}, {"lib", 0}});
+    CHECK(ticks_of(tree, calls.callees) == Ticks{{"lib", 20}, {"leaf", 30}});
+    CHECK(contains(error_of([&] { std::ignore = calls_of(tree, "List", Metric::Time); }), "2 cost centres fit"));
+}
+
+TEST_CASE("library cost goes to the nearest own caller", "[tree]") {
+    CallTree tree = recursive_tree();
+    charge_to_own_modules(tree, {"^Main$"});
+    CHECK(ticks_of(tree, centre_costs(tree)) == Ticks{{"MAIN", 0}, {"main", 25}, {"go", 75}});
+}
+
+TEST_CASE("grouping by module sums own costs", "[tree]") {
+    CallTree tree = recursive_tree();
+    group_centres(tree, Breakdown::Module);
+    CHECK(ticks_of(tree, centre_costs(tree)) == Ticks{{"MAIN", 0}, {"Main", 30}, {"Data.List", 70}});
+}
+
+TEST_CASE("every outline of every report keeps the total at every frame", "[tree][property]") {
+    const Direction direction = GENERATE(Direction::TopDown, Direction::BottomUp);
+    for (const std::string& path : samples_ending(".prof")) {
+        if (path.ends_with("-hr.prof")) continue;
+        CAPTURE(path);
+        CallTree tree = settled(path);
+        const double total = tree.total.bytes;
+        filter_stacks(tree, {.exclude = {"price"}});
+        const std::vector<Frame> frames = outline_of(tree, Metric::Allocation, direction, {0.02, 6});
+        CHECK(frames.front().total == Approx(total));
+        for (std::size_t i = 0; i < frames.size(); ++i) {
+            double sum = frames[i].self;
+            for (std::size_t j = i + 1; j < frames.size() && frames[j].depth > frames[i].depth; ++j)
+                sum += frames[j].self;
+            REQUIRE(sum == Approx(frames[i].total));
+        }
+    }
+}
+
+TEST_CASE("cost that rounding hides is shown as such, not misplaced", "[tree]") {
+    CallTree tree{.centres = {{"MAIN"}, {"big"}, {"tiny"}},
+                  .nodes = {{no_id, 0}, {0, 1, 1, {7000}}},
+                  .total = {10'000},
+                  .rounded = true,
+                  .printed_inherited = {{10'000}, {7000}}};
+    for (int i = 0; i < 1000; ++i) {
+        tree.nodes.push_back({0, 2, 2, {0, 0, 1}});
+        tree.printed_inherited.emplace_back();
+    }
+    settle(tree);
+    const TreeSummary summary = summarise_tree(tree, {});
+    CHECK(summary.unplaced.ticks == Approx(3000));
+    CHECK(summary.rankings.at(0).rows.at(0).self.ticks == Approx(7000));
+}
+
+TEST_CASE("-p, -P, -pa and -pj tell the same story", "[tree]") {
+    CallTree tree = settled(
+        sample(GENERATE("shop-thunks-p.prof", "shop-thunks-exact.prof", "shop-thunks-pa.prof", "shop-thunks-pj.prof")));
+    set_aside_overheads(tree);
+    CHECK(tree.total.bytes == 906'851'832);
+    const Hotspots hotspots = summarise_tree(tree, {.metric = Metric::Allocation}).rankings.at(0);
+    CHECK(hotspots.pareto.out_of == 26);
+    CHECK(tree.centres[hotspots.rows.at(0).centre].label == "price");
+    CHECK(hotspots.rows[0].self.bytes / tree.total.bytes == Approx(0.621).margin(0.0005));
+}
+
+TEST_CASE("the report gives a heap its whole stacks and modules", "[join]") {
+    Profile run = join_run(read_files({sample("average-lazy-pair-hc.prof"), sample("average-lazy-pair-hc.hp")}));
+    CHECK(std::ranges::count(band_names(*run.heap), "(272)GHC.Internal.Conc.Signal.CAF") == 1);
+    settle(*run.tree);
+    CHECK(retention_by_centre(*run.heap, *run.tree).at(0).centre.label == "lazyPair.go");
+    select_bands(*run.heap, Breakdown::Module, {});
+    CHECK(std::ranges::count(band_names(*run.heap), "Main") == 1);
+}
+
+TEST_CASE("retainer sets are named only where that is sound", "[join]") {
+    Profile heap{
+        .diagnostics = {},
+        .heap = heap_of(
+            {{"(2)go", {1, 0}}, {"(3)go", {0, 5}}, {"(4)step", {1, 1}}, {"(5)step", {1, 0}}, {"(6)CAF", {1, 1}}},
+            Breakdown::Retainer)};
+    heap.heap->closed = 3;
+    Profile sets{.format = FileKind::Prof,
+                 .retainer_sets = {{2, {{"Other.x"}}}, {3, {{"A.go", "A.main"}}}, {4, {{"A.step"}}}, {6, {{"B.CAF"}}}}};
+    Heap joined = *join_run({heap, sets}).heap;
+    select_bands(joined, std::nullopt, {});
+    CHECK(band_names(joined) == Strings{"A.go", "step", "CAF"});
+    CHECK(joined.last_retainers.at(0) == std::pair<std::string, Bytes>{"A.go/A.main", 5});
+}
+
+TEST_CASE("files of different runs are refused", "[join]") {
+    const std::string other = GENERATE("average-two-pass-hc.hp", "average-two-pass-hc.prof", "names-hc.prof");
+    CHECK(
+        contains(error_of([&] { std::ignore = join_run(read_files({sample("average-strict-hc.hp"), sample(other)})); }),
+                 "heapscope diff"));
+}
+
+TEST_CASE("a run that is mostly GC raises a concern", "[runtime]") {
+    const Runtime busy{.stated = {.gc_elapsed = 6, .total_elapsed = 10}};
+    CHECK(measure(busy, false).concerns == std::vector{Concern::MostlyGc});
+    CHECK(measure(busy, true).concerns.empty());
+    CHECK(measure(*read_file(sample("shop-sessions.s.txt")).runtime, false).concerns.empty());
+}
+
+}  // namespace heapscope::test
