@@ -17,6 +17,6 @@ namespace heapscope {
 [[nodiscard]] Profile read_file(const std::string& path, const ReadOptions& options = {});
 
 /// The files of one run, in the order given.
-[[nodiscard]] std::vector<Profile> read_files(const std::vector<std::string>& paths, const ReadOptions& options = {});
+[[nodiscard]] std::vector<Profile> read_files(const std::vector<std::string>& paths, ReadOptions options = {});
 
 }  // namespace heapscope

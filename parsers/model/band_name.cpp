@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
+#include "parsers/model/name_table.h"
 #include "parsers/strings.h"
 
 namespace heapscope {
@@ -90,7 +92,10 @@ QualifiedName split_qualified(std::string_view name) {
         std::ranges::all_of(unit, [](char c) { return is_alphanumeric(c) || contains("-._+", {&c, 1}); });
     if (has_unit) name.remove_prefix(unit.size() + 1);
 
-    const std::size_t prefix = module_prefix_length(name);
+    const std::size_t path = static_cast<std::size_t>(
+        std::ranges::find_if(name, [](char c) { return c != '.' && !is_identifier_character(c); }) - name.begin());
+    const bool of_ghc_debug = has_unit && path + 1 < name.size() && name[path] == ':' && name[path - 1] != '.';
+    const std::size_t prefix = of_ghc_debug ? path + 1 : module_prefix_length(name);
     if (prefix == 0) return parts;
     return {has_unit ? unit : "", name.substr(0, prefix - 1), name.substr(prefix)};
 }
@@ -126,6 +131,25 @@ bool is_runtime_name(std::string_view name) {
 
 std::optional<std::uint64_t> parse_address(std::string_view name) {
     return name.starts_with("0x") ? parse_whole<std::uint64_t>(name.substr(2), 16) : std::nullopt;
+}
+
+std::set<std::uint64_t> addresses_in(const Heap& heap) {
+    std::set<std::uint64_t> addresses;
+    for (const Band& band : heap.bands) {
+        if (const auto address = parse_address(band.name)) addresses.insert(*address);
+    }
+    return addresses;
+}
+
+void number_namesakes(std::vector<Band>& bands) {
+    NameTable names;
+    std::vector<std::uint32_t> ids;
+    std::vector<std::uint32_t> uses(bands.size());
+    for (const Band& band : bands) ++uses[ids.emplace_back(names.intern(band.name))];
+    std::vector<std::uint32_t> numbered(bands.size());
+    for (std::size_t i = 0; i < bands.size(); ++i) {
+        if (uses[ids[i]] > 1) bands[i].name = fmt::format("({}){}", ++numbered[ids[i]], bands[i].name);
+    }
 }
 
 Breakdown infer_breakdown(const std::vector<std::string>& rts_flags, const std::vector<Band>& bands) {

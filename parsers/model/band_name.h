@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -16,7 +17,8 @@ struct NumberedName {
 };
 [[nodiscard]] NumberedName split_id(std::string_view name);
 
-/// `containers-0.6:Data.Map.Bin` of -hT, or `<main:Main.go_s2>` of -hd. A part that is not there is empty.
+/// `containers-0.6:Data.Map.Bin` of -hT, `ghc-prim:GHC.Types::` of ghc-debug, or `<main:Main.go_s2>` of -hd. A part
+/// that is not there is empty.
 struct QualifiedName {
     std::string_view unit;
     std::string_view module;
@@ -35,6 +37,11 @@ struct QualifiedName {
 
 /// The address that a -hi band is named by.
 [[nodiscard]] std::optional<std::uint64_t> parse_address(std::string_view name);
+
+[[nodiscard]] std::set<std::uint64_t> addresses_in(const Heap& heap);
+
+/// Gives bands that are different but share a name an id, as GHC does for -hc.
+void number_namesakes(std::vector<Band>& bands);
 
 /// Files do not always state their breakdown. This takes it from the RTS flags, or else from the shape of the names.
 [[nodiscard]] Breakdown infer_breakdown(const std::vector<std::string>& rts_flags, const std::vector<Band>& bands);

@@ -42,6 +42,12 @@ struct Node {
     Cost self;
 };
 
+struct TimeSample {
+    Seconds time = 0;
+    NodeId node = 0;
+    std::uint32_t capability = 0;
+};
+
 struct CallTree {
     std::vector<CostCentre> centres;
     /// In pre-order under one root, so a subtree is one run of nodes. A deque grows without a second copy.
@@ -50,6 +56,8 @@ struct CallTree {
     Seconds tick = 0;
     bool has_allocation = true;  // and entries; time samples have neither
     bool has_stacks = true;      // false if only the report's first table was there
+
+    std::deque<TimeSample> samples;  // of an eventlog, if they were asked for
 
     /// Plain -p rounds every cost to 0.1% of the total. Then each node's printed inherited cost is kept too,
     /// because it is more exact than a sum of rounded rows.

@@ -1,6 +1,7 @@
 // A series of heap censuses, whichever file it came from.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,12 +39,23 @@ struct InfoTable {
     std::string source;
 };
 
+/// Only ghc-debug counts objects.
+struct Objects {
+    std::int64_t count = 0;
+    Bytes largest = 0;
+
+    Objects& operator+=(const Objects& other) {
+        return *this = {count + other.count, std::max(largest, other.largest)};
+    }
+};
+
 struct Band {
     std::string name;
     std::string source;                // empty when unknown
     std::vector<CentreId> stack;       // into Heap::centres, innermost first; empty when unknown
     std::uint32_t info_table = no_id;  // into Heap::info_tables
     std::size_t left_out = 0;          // if not 0, this band is the sum of so many that a filter left out
+    Objects objects;                   // in the last census
 };
 
 #pragma pack(push, 4)  // a large profile holds millions of these

@@ -51,6 +51,15 @@ struct Marker {
     std::string text;  // empty for a .hp file's MARK
 };
 
+struct TickyCounter {
+    std::string name;
+    std::uint64_t info_table = 0;  // its address
+    std::string source;
+    double entries = 0;
+    double allocated = 0;     // bytes, by its code
+    double allocated_as = 0;  // bytes, as closures of it
+};
+
 /// When files are joined, a later kind's heap, tree or totals take the place of an earlier kind's.
 enum class FileKind : std::uint8_t { Eventlog, Hp, Prof, Statistics, Snapshot };
 
@@ -63,7 +72,9 @@ struct Profile {
     std::optional<CallTree> tree;
     std::optional<Runtime> runtime;
     std::map<std::uint32_t, RetainerSet> retainer_sets;  // of the last census, by id
-    std::vector<Marker> markers;                         // in order of time
+    std::map<std::uint64_t, InfoTable> info_tables;      // those in use, by address
+    std::vector<TickyCounter> ticky;
+    std::vector<Marker> markers;  // in order of time
 };
 
 }  // namespace heapscope

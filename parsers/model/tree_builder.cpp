@@ -1,17 +1,21 @@
 #include "parsers/model/tree_builder.h"
 
+#include <ranges>
+
 #include "parsers/limits.h"
 
 namespace heapscope {
 
-NodeId TreeBuilder::child(NodeId parent, CentreId centre) {
-    const auto [entry, added] =
-        children_.try_emplace(std::uint64_t{parent} << 32U | centre, static_cast<NodeId>(nodes_.size()));
-    if (added) {
-        nodes_.push_back({.parent = parent, .centre = centre});
-        limits::tree_nodes.enforce(nodes_.size());
+NodeId TreeBuilder::descend(const std::vector<CentreId>& stack) {
+    NodeId node = 0;
+    for (const CentreId centre : std::views::reverse(stack)) {
+        const auto [child, added] =
+            children_.try_emplace(std::uint64_t{node} << 32U | centre, static_cast<NodeId>(nodes_.size()));
+        if (added) nodes_.push_back({.parent = node, .centre = centre});
+        node = child->second;
     }
-    return entry->second;
+    limits::tree_nodes.enforce(nodes_.size());
+    return node;
 }
 
 std::vector<NodeId> TreeBuilder::finish(CallTree& tree) {

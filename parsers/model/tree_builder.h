@@ -10,12 +10,10 @@ namespace heapscope {
 
 class TreeBuilder {
 public:
-    static constexpr NodeId root = 0;
-
     explicit TreeBuilder(CentreId root_centre) : nodes_{{.centre = root_centre}} {}
 
-    /// Made if it is not there yet.
-    NodeId child(NodeId parent, CentreId centre);
+    /// The node of a stack that is given innermost first, without the root. It is made if it is not there yet.
+    NodeId descend(const std::vector<CentreId>& stack);
     Cost& self(NodeId node) { return nodes_[node].self; }
 
     /// Moves the nodes into `tree`, in pre-order, and returns the id that each has there.

@@ -57,7 +57,6 @@ TEST_CASE("summaries give the known answers", "[cli]") {
         GENERATE(table<std::string, std::string>({{"../samples.tsv", "$S"}, {"expected.tsv", "$A"}}));
     const Sandbox sandbox;
     for (const auto& [file, figures] : read_answers(awkward(answers))) {
-        if (contains(file, ".eventlog") || contains(file, "census-") || file == "census.txt") continue;
         CAPTURE(file);
         const Outcome outcome = sandbox.run(fmt::format("heapscope summary {}/{} --format json --top 0", folder, file));
         for (const auto& [figure, value] : figures) check_answer(outcome, figure, value);

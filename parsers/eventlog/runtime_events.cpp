@@ -1,0 +1,110 @@
+#include "parsers/eventlog/runtime_events.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "parsers/limits.h"
+
+namespace heapscope {
+namespace {
+
+constexpr std::uint32_t marking = 0x10000;
+constexpr std::uint32_t syncing = 0x10001;
+
+/// Each capability reports its own part of a collection, and the pause is their union.
+void merge_overlapping(std::deque<Interval>& intervals) {
+    if (intervals.empty()) return;
+    if (!std::ranges::is_sorted(intervals, {}, &Interval::time)) std::ranges::sort(intervals, {}, &Interval::time);
+    auto last = intervals.begin();
+    for (auto next = last + 1; next != intervals.end(); ++next) {
+        if (next->time <= last->time + last->length) {
+            last->length = std::max(last->length, next->time + next->length - last->time);
+        } else {
+            *++last = *next;
+        }
+    }
+    intervals.erase(last + 1, intervals.end());
+}
+
+/// File order is not time order, since each capability writes its own buffer when that is full.
+template <class Series>
+void sort_by_time(Series& series) {
+    using Item = Series::value_type;
+    if (!std::ranges::is_sorted(series, {}, &Item::time)) std::ranges::stable_sort(series, {}, &Item::time);
+}
+
+std::optional<Bytes> size_field(Cursor& fields) {
+    const std::uint64_t bytes = fields.u64();
+    return fields.overran() || bytes > static_cast<std::uint64_t>(limits::plausible_bytes)
+               ? std::nullopt
+               : std::optional(static_cast<Bytes>(bytes));
+}
+
+}  // namespace
+
+void RuntimeCollector::end_interval(std::uint32_t key, Seconds time, std::deque<Interval>& into) {
+    const auto start = open_intervals_.find(key);
+    if (start == open_intervals_.end() || start->second < 0) return;
+    into.push_back({start->second, std::max(0.0, time - start->second)});
+    start->second = -1;
+    if (runtime_.pauses.size() > 2 * merged_pauses_ + 100'000) {
+        merge_overlapping(runtime_.pauses);
+        merged_pauses_ = runtime_.pauses.size();
+    }
+}
+
+bool RuntimeCollector::add(const Event& event) {
+    const Seconds time = event.time();
+    Cursor fields = event.fields();
+    fields.u32();  // the capability set, where there is a payload
+    const auto read_into = [&](std::deque<Reading>& series) {
+        const auto bytes = size_field(fields);
+        if (bytes) series.push_back({time, *bytes});
+        return bytes.has_value();
+    };
+    switch (event.tag) {
+        case Tag::GcStart: open_intervals_[event.capability] = time; break;
+        case Tag::SyncBegin: open_intervals_[syncing] = time; break;
+        case Tag::ConcurrentMarkBegin: open_intervals_[marking] = time; break;
+        case Tag::GcEnd: end_interval(event.capability, time, runtime_.pauses); break;
+        case Tag::SyncEnd: end_interval(syncing, time, runtime_.pauses); break;
+        case Tag::ConcurrentMarkEnd: end_interval(marking, time, runtime_.concurrent_marks); break;
+        case Tag::HeapInfo: oldest_generation_ = fields.u16() - 1; break;
+        case Tag::Live: return read_into(runtime_.live);
+        case Tag::HeapSize: return read_into(runtime_.heap_size);
+        case Tag::BlocksSize: return read_into(runtime_.blocks_size);
+        case Tag::Allocated: {
+            if (!read_into(runtime_.allocated)) return false;
+            Bytes& reading = runtime_.allocated.back().bytes;  // a running total for its capability
+            reading -= std::exchange(allocated_so_far_[event.capability], reading);
+            break;
+        }
+        case Tag::GcStatistics: {
+            const std::uint16_t generation = fields.u16();
+            const auto copied = size_field(fields);
+            if (!copied) return false;
+            generations_.push_back(generation);
+            runtime_.collections.push_back({time, *copied});
+            break;
+        }
+        default: break;
+    }
+    return true;
+}
+
+std::optional<Runtime> RuntimeCollector::finish(Seconds end) {
+    if (runtime_.pauses.empty() && runtime_.allocated.empty() && runtime_.heap_size.empty() && runtime_.live.empty() &&
+        runtime_.collections.empty())
+        return std::nullopt;
+    for (std::size_t i = 0; i < generations_.size(); ++i)
+        runtime_.collections[i].major = generations_[i] >= oldest_generation_.value_or(1);
+    for (auto* series : {&runtime_.live, &runtime_.heap_size, &runtime_.blocks_size, &runtime_.allocated})
+        sort_by_time(*series);
+    sort_by_time(runtime_.collections);
+    merge_overlapping(runtime_.pauses);
+    merge_overlapping(runtime_.concurrent_marks);
+    runtime_.end = end;
+    return std::move(runtime_);
+}
+
+}  // namespace heapscope

@@ -1,0 +1,30 @@
+// Gathers what an eventlog says about memory and garbage collection.
+#pragma once
+
+#include <map>
+
+#include "parsers/eventlog/event.h"
+#include "parsers/model/runtime.h"
+
+namespace heapscope {
+
+class RuntimeCollector {
+public:
+    /// False if the event's figures cannot be true.
+    bool add(const Event& event);
+
+    /// Nothing if the log has no such events.
+    [[nodiscard]] std::optional<Runtime> finish(Seconds end);
+
+private:
+    void end_interval(std::uint32_t key, Seconds time, std::deque<Interval>& into);
+
+    Runtime runtime_;
+    std::map<std::uint16_t, Bytes> allocated_so_far_;  // by capability
+    std::map<std::uint32_t, Seconds> open_intervals_;  // by capability or kind; negative once ended
+    std::deque<std::uint16_t> generations_;            // of each collection
+    std::optional<std::uint16_t> oldest_generation_;
+    std::size_t merged_pauses_ = 0;
+};
+
+}  // namespace heapscope

@@ -1,0 +1,45 @@
+// Adds up an eventlog's ticky counters.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "parsers/eventlog/event.h"
+#include "parsers/model/profile.h"
+
+namespace heapscope {
+
+class TickyCollector {
+public:
+    void define(const Event& event) {
+        Cursor fields = event.fields();
+        TickyCounter& counter = counters_[fields.u64()];
+        fields.u16();   // its arity
+        fields.text();  // the kinds of its arguments
+        counter.name = fields.text();
+        counter.info_table = fields.u64();  // 0 from the first versions, which end before it
+    }
+
+    /// A sample holds the increase since the one before.
+    void add(const Event& event) {
+        Cursor fields = event.fields();
+        TickyCounter& counter = counters_[fields.u64()];
+        for (double* sum : {&counter.entries, &counter.allocated, &counter.allocated_as})
+            *sum += static_cast<double>(fields.u64());
+    }
+
+    /// The counters that counted anything.
+    [[nodiscard]] std::vector<TickyCounter> finish() {
+        std::vector<TickyCounter> used;
+        for (auto& [id, counter] : counters_) {
+            if (counter.name.empty()) counter.name = "(undefined counter " + std::to_string(id) + ")";
+            if (counter.entries + counter.allocated + counter.allocated_as > 0) used.push_back(std::move(counter));
+        }
+        return used;
+    }
+
+private:
+    std::map<std::uint64_t, TickyCounter> counters_;
+};
+
+}  // namespace heapscope

@@ -1,0 +1,12 @@
+// Reads a census file of ghc-debug, which is one snapshot of a heap.
+#pragma once
+
+#include "parsers/input/input.h"
+#include "parsers/model/profile.h"
+
+namespace heapscope {
+
+[[nodiscard]] bool looks_like_snapshot(std::string_view start);
+[[nodiscard]] Profile read_snapshot(Input& input);
+
+}  // namespace heapscope
