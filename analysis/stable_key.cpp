@@ -52,11 +52,33 @@ std::string stack_key(std::string_view text) {
 }
 
 std::string qualified_key(std::string_view name) {
+    name = trim(name);
     const QualifiedName parts = split_qualified(name);
     if (parts.module.empty()) return std::string(name);
     // GHC 9.10 added the unit to -hd names; a key without it also survives that upgrade.
     if (name.starts_with('<')) return fmt::format("<{}.{}>", parts.module, strip_unique(parts.name, true));
     return fmt::format("{}{}{}.{}", package_of(parts.unit), parts.unit.empty() ? "" : ":", parts.module, parts.name);
+}
+
+/// A two-level key of ghc-debug lists further names in brackets.
+std::string closure_key(std::string_view name) {
+    std::string key;
+    for (std::size_t end = name.find_first_of("[,"); end != npos && end + 1 < name.size();
+         end = name.find_first_of("[,", end + 1)) {
+        if (split_qualified(name.substr(end + 1, 300)).unit.empty()) continue;
+        key += qualified_key(name.substr(0, end)) + name[end];
+        name.remove_prefix(end + 1);
+        end = 0;
+    }
+    return key + qualified_key(name);
+}
+
+std::string info_table_key(const InfoTable& table) {
+    std::string type;
+    for (const std::string_view word : split_words(table.type))
+        type += (is_lower(word.front()) ? strip_unique(word, false) : std::string(word)) + " ";
+    return fmt::format("{}.{} ({}{}{})", table.module, strip_unique(table.label, false), trim(type),
+                       type.empty() ? "" : ", ", table.closure_type);
 }
 
 }  // namespace
@@ -90,9 +112,11 @@ std::string stable_key(const Band& band, const Heap& heap) {
         case Breakdown::Stack:
         case Breakdown::CostCentre:
         case Breakdown::Retainer: return stack_key(split_id(band.name).text);
-        case Breakdown::InfoTable: return parse_address(band.name) ? "(unnamed info tables)" : band.name;
+        case Breakdown::InfoTable:
+            return band.info_table == no_id ? std::string(unnamed_key)
+                                            : info_table_key(heap.info_tables[band.info_table]);
         case Breakdown::Source: return std::string(file_of(band.name));
-        default: return qualified_key(split_id(band.name).text);
+        default: return closure_key(split_id(band.name).text);
     }
 }
 

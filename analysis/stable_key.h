@@ -7,6 +7,9 @@
 
 namespace heapscope {
 
+/// Addresses mean nothing in another build, so all -hi bands that no IPE record names share this key.
+constexpr std::string_view unnamed_key = "(unnamed info tables)";
+
 /// Free of ids, addresses, package versions and hashes, compiler uniques and line numbers.
 [[nodiscard]] std::string stable_key(const Band& band, const Heap& heap);
 

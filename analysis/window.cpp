@@ -8,6 +8,51 @@
 #include "parsers/strings.h"
 
 namespace heapscope {
+namespace {
+
+template <class Series>
+void keep_within(Series& series, const Window& window) {
+    std::erase_if(series, [&](const auto& timed) { return !window.holds(timed.time); });
+}
+
+void window_heap(Heap& heap, const Window& window) {
+    if (heap.censuses.empty()) return;
+    const Seconds first = heap.censuses.front().time;
+    const Seconds last = heap.censuses.back().time;
+    keep_within(heap.censuses, window);
+    if (heap.censuses.empty())
+        throw Error("no census lies between --since and --until; they were taken from {} s to {} s", first, last);
+    if (heap.censuses.back().time < last) {
+        heap.last_retainers.clear();
+        for (Band& band : heap.bands) band.objects = {};
+    }
+    drop_unused_bands(heap);
+}
+
+void window_runtime(Runtime& runtime, const Window& window) {
+    if (window.since > runtime.end) throw Error("--since is later than the end of the run, at {} s", runtime.end);
+    runtime.stated = {};
+    runtime.start = window.since;
+    runtime.end = std::min(runtime.end, window.until);
+    for (auto* series :
+         {&runtime.live, &runtime.live_bound, &runtime.heap_size, &runtime.blocks_size, &runtime.allocated})
+        keep_within(*series, window);
+    keep_within(runtime.collections, window);
+    for (auto* intervals : {&runtime.pauses, &runtime.concurrent_marks}) {
+        keep_within(*intervals, window);
+        if (!intervals->empty())
+            intervals->back().length = std::min(intervals->back().length, runtime.end - intervals->back().time);
+    }
+}
+
+void recount(CallTree& tree) {
+    for (Node& node : tree.nodes) node.self = {};
+    for (const TimeSample& sample : tree.samples) ++tree.nodes[sample.node].self.ticks;
+    tree.total = {static_cast<double>(tree.samples.size())};
+}
+
+}  // namespace
+
 Seconds resolve_moment(std::string_view option, const std::string& text, const std::vector<Marker>& markers,
                        Seconds after) {
     if (const auto time = parse_seconds(text)) return *time;
@@ -24,7 +69,7 @@ Seconds resolve_moment(std::string_view option, const std::string& text, const s
 
 Window resolve_window(const std::string& since, const std::string& until, const std::vector<Marker>& markers) {
     Window window;
-    if (!since.empty()) window.since = resolve_moment("--since", since, markers, -1);
+    if (!since.empty()) window.since = resolve_moment("--since", since, markers);
     if (!until.empty()) window.until = resolve_moment("--until", until, markers, since.empty() ? -1 : window.since);
     if (window.since > window.until)
         throw Error("--since ({} s) is later than --until ({} s)", window.since, window.until);
@@ -33,17 +78,36 @@ Window resolve_window(const std::string& since, const std::string& until, const 
 
 void apply_window(Profile& profile, const Window& window) {
     if (window == Window{}) return;
-    const auto outside = [&](const auto& timed) { return !window.holds(timed.time); };
-    std::erase_if(profile.markers, outside);
-    if (profile.heap && !profile.heap->censuses.empty()) {
-        auto& censuses = profile.heap->censuses;
-        const Seconds first = censuses.front().time;
-        const Seconds last = censuses.back().time;
-        std::erase_if(censuses, outside);
-        if (censuses.empty())
-            throw Error("no census lies between --since and --until; they were taken from {} s to {} s", first, last);
-        drop_unused_bands(*profile.heap);
+    // The window is on the heap's clock. What keeps another clock, or none, cannot be cut to it.
+    const bool wall = !profile.heap || profile.heap->clock == Clock::Wall;
+    const bool timed_tree = wall && profile.tree && !profile.tree->samples.empty();
+    const bool timed_runtime =
+        wall && profile.runtime &&
+        !(profile.runtime->allocated.empty() && profile.runtime->pauses.empty() && profile.runtime->live.empty());
+    if (!profile.heap && !timed_tree && !timed_runtime)
+        throw Error("{}: this holds totals for the whole run, so --since and --until cannot apply", profile.file);
+    if ((profile.tree && !timed_tree) || (profile.runtime && !timed_runtime) || !profile.ticky.empty()) {
+        profile.diagnostics.warnings.emplace_back(
+            "--since and --until do not apply to a report's or the runtime's totals, which still cover the whole run");
     }
+
+    keep_within(profile.markers, window);
+    if (profile.heap) window_heap(*profile.heap, window);
+    if (timed_runtime) window_runtime(*profile.runtime, window);
+    if (timed_tree) {
+        keep_within(profile.tree->samples, window);
+        recount(*profile.tree);
+    }
+}
+
+void keep_capability(Profile& profile, std::uint32_t capability) {
+    if (!profile.tree || profile.tree->samples.empty())
+        throw Error("--capability: {} has no time samples; +RTS -p -l records them in the eventlog", profile.file);
+    auto& samples = profile.tree->samples;
+    const std::uint32_t highest = std::ranges::max(samples, {}, &TimeSample::capability).capability;
+    if (capability > highest) throw Error("--capability {}: the run's capabilities are 0 to {}", capability, highest);
+    std::erase_if(samples, [&](const TimeSample& sample) { return sample.capability != capability; });
+    recount(*profile.tree);
 }
 
 }  // namespace heapscope

@@ -29,4 +29,7 @@ struct Window {
 /// Drops all that was measured outside the window. Throws if the profile has measurements and none is inside.
 void apply_window(Profile& profile, const Window& window);
 
+/// Drops the time samples of the other capabilities.
+void keep_capability(Profile& profile, std::uint32_t capability);
+
 }  // namespace heapscope

@@ -42,11 +42,22 @@ HeapFigures measure(const Heap& heap) {
     figures.duration = heap.censuses.back().time - heap.censuses.front().time;
     figures.byte_seconds = figures.mean * figures.duration;
     for (const auto [band, bytes] : heap.censuses[figures.peak_census].sizes) figures.bands[band].at_heap_peak = bytes;
+    for (const auto [band, bytes] : heap.censuses.back().sizes) figures.bands[band].last = bytes;
     for (BandFigures& band : figures.bands) {
         band.byte_seconds = band.mean * figures.duration;
         band.deviation = std::sqrt(std::max(0.0, band.deviation - band.mean * band.mean));
     }
     return figures;
+}
+
+double unnamed_share(const Heap& heap) {
+    if (heap.breakdown != Breakdown::InfoTable) return 0;
+    const HeapFigures figures = measure(heap);
+    double unnamed = 0;
+    for (BandId id = 0; id < heap.bands.size(); ++id) {
+        if (heap.bands[id].info_table == no_id && heap.bands[id].left_out == 0) unnamed += figures.bands[id].mean;
+    }
+    return figures.mean > 0 ? unnamed / figures.mean : 0;
 }
 
 }  // namespace heapscope

@@ -13,6 +13,7 @@ namespace heapscope {
 struct BandFigures {
     Bytes peak = 0;
     Bytes at_heap_peak = 0;
+    Bytes last = 0;
     double byte_seconds = 0;
     double mean = 0;
     double deviation = 0;
@@ -29,6 +30,9 @@ struct HeapFigures {
 };
 
 [[nodiscard]] HeapFigures measure(const Heap& heap);
+
+/// How much of a -hi heap is in bands that no IPE record names. 0 for any other heap.
+[[nodiscard]] double unnamed_share(const Heap& heap);
 
 /// The share of the run that each census stands for, by the trapezoid rule. Equal shares if no time passes.
 [[nodiscard]] std::vector<double> census_weights(const Heap& heap);

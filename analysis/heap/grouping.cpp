@@ -74,12 +74,13 @@ void regroup(Heap& heap, Breakdown by, const Filter& filter) {
     NameTable names;
     std::vector<Band> groups;
     std::vector<BandId> new_ids;
-    std::size_t failing = 0;
+    Band failing;
     for (const Band& band : heap.bands) {
         const std::string name = group_name(band, heap, by)
                                      .value_or(is_runtime_name(band.name) ? band.name : std::string(unknown_group(by)));
         if (!filter.passes({band.name, band.source, name})) {
-            ++failing;
+            ++failing.left_out;
+            failing.objects += band.objects;
             new_ids.push_back(no_id);
             continue;
         }
@@ -88,11 +89,12 @@ void regroup(Heap& heap, Breakdown by, const Filter& filter) {
             groups.push_back({.name = name,
                               .source = band.source,
                               .stack = by == Breakdown::Stack ? band.stack : std::vector<CentreId>{}});
+        groups[id].objects += band.objects;
         if (groups[id].source != band.source) groups[id].source.clear();
     }
-    if (failing > 0) {
+    if (failing.left_out > 0) {
         std::ranges::replace(new_ids, no_id, static_cast<BandId>(groups.size()));
-        groups.push_back({.left_out = failing});
+        groups.push_back(failing);
     }
     merge_bands(heap, std::move(groups), new_ids);
     heap.breakdown = by;
@@ -153,7 +155,9 @@ void keep_only(Heap& heap, std::span<const BandId> kept) {
     }
     Band remainder;
     for (BandId id = 0; id < heap.bands.size(); ++id) {
-        if (new_ids[id] == no_id) remainder.left_out += std::max<std::size_t>(heap.bands[id].left_out, 1);
+        if (new_ids[id] != no_id) continue;
+        remainder.left_out += std::max<std::size_t>(heap.bands[id].left_out, 1);
+        remainder.objects += heap.bands[id].objects;
     }
 
     for (Census& census : heap.censuses) {

@@ -47,9 +47,7 @@ CallTree tree_of_census(const Heap& heap, const Census& census) {
             if (text.ends_with("..."))
                 stack.push_back(centre_named("(callers cut off by -L: name the .prof file too)", true));
         }
-        NodeId node = TreeBuilder::root;
-        for (auto centre = stack.rbegin(); centre != stack.rend(); ++centre) node = builder.child(node, *centre);
-        builder.self(node).bytes += static_cast<double>(bytes);
+        builder.self(builder.descend(stack)).bytes += static_cast<double>(bytes);
     }
     builder.finish(tree);
     return tree;

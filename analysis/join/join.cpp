@@ -1,9 +1,14 @@
 #include "analysis/join/join.h"
 
 #include <algorithm>
+#include <cmath>
+#include <set>
+#include <span>
 
 #include "analysis/join/naming.h"
+#include "analysis/runtime.h"
 #include "parsers/error.h"
+#include "parsers/model/name_table.h"
 
 namespace heapscope {
 namespace {
@@ -14,6 +19,7 @@ namespace {
 
 void require_one_run(const Profile& a, const Profile& b) {
     if (a.format == b.format) refuse(a, b, "a run writes only one file of this kind");
+    if (b.format == FileKind::Snapshot) refuse(a, b, "a ghc-debug census joins only others of its kind");
     const Run& first = a.run;
     const Run& second = b.run;
     if (!first.program.empty() && !second.program.empty() && first.program != second.program)
@@ -37,6 +43,51 @@ void require_one_run(const Profile& a, const Profile& b) {
     }
 }
 
+/// A .hp and an eventlog of one run hold the same censuses, though either may have lost some.
+bool share_censuses(const Heap& hp, const Heap& eventlog) {
+    if (hp.breakdown != eventlog.breakdown && hp.breakdown != Breakdown::Unknown &&
+        eventlog.breakdown != Breakdown::Unknown)
+        return false;
+    if (hp.breakdown == Breakdown::Retainer || hp.censuses.empty() || eventlog.censuses.empty())
+        return true;  // only the .hp has MANY
+    std::set<Bytes> totals;
+    for (const Census& census : hp.censuses) totals.insert(census.total);
+    const auto shared =
+        std::ranges::count_if(eventlog.censuses, [&](const Census& census) { return totals.contains(census.total); });
+    return 10 * shared >= 9 * std::min(std::ssize(hp.censuses), std::ssize(eventlog.censuses));
+}
+
+void require_same_measurements(const Profile& earlier, const Profile& later) {
+    if (earlier.heap && later.heap && !share_censuses(*later.heap, *earlier.heap))
+        refuse(earlier, later, "their censuses differ");
+    if (!earlier.runtime || !later.runtime || !earlier.diagnostics.complete()) return;
+    const auto logged = measure(*earlier.runtime, false).totals.allocated;
+    const auto stated = later.runtime->stated.allocated;
+    if (logged && stated && std::abs(*logged - *stated) > 0.01 * *stated)
+        refuse(earlier, later, "they allocated different amounts");
+}
+
+/// Snapshots in the order given, as the censuses of one heap.
+Profile join_snapshots(std::vector<Profile> files) {
+    Profile series = std::move(files.front());
+    Heap& heap = *series.heap;
+    NameTable names;
+    for (const Band& band : heap.bands) names.intern(band.name);
+    for (Profile& file : std::span(files).subspan(1)) {
+        series.diagnostics.append(file.diagnostics);
+        for (Band& band : heap.bands) band.objects = {};
+        Census& census = heap.censuses.emplace_back(std::move(file.heap->censuses.front()));
+        census.time = static_cast<Seconds>(heap.censuses.size());
+        for (BandSize& size : census.sizes) {
+            Band& band = file.heap->bands[size.band];
+            size.band = names.intern(band.name);
+            heap.bands.resize(names.size());
+            heap.bands[size.band] = std::move(band);
+        }
+    }
+    return series;
+}
+
 void add_file(Profile& run, Profile file) {
     run.file += " and " + file.file;
     run.diagnostics.append(file.diagnostics);
@@ -45,19 +96,34 @@ void add_file(Profile& run, Profile file) {
     if (run.run.date.empty()) run.run.date = file.run.date;
     if (run.run.ghc_version.empty()) run.run.ghc_version = file.run.ghc_version;
 
-    if (file.heap) run.heap = std::move(file.heap);
-    if (file.tree) run.tree = std::move(file.tree);
-    if (file.runtime) run.runtime = std::move(file.runtime);
+    // Only the eventlog has whole stacks; for anything else the .hp has the same and may have more.
+    const bool eventlog_is_better = run.heap && file.heap && run.heap->breakdown == Breakdown::Stack &&
+                                    run.heap->clock == Clock::Wall &&
+                                    run.heap->censuses.size() >= file.heap->censuses.size();
+    if (file.heap && !eventlog_is_better) {
+        run.heap = std::move(file.heap);
+        run.markers = std::move(file.markers);  // they must keep the heap's clock
+    }
+    if (file.tree && (!run.tree || run.tree->samples.empty())) run.tree = std::move(file.tree);
+    if (file.runtime && run.runtime) {
+        run.runtime->stated = file.runtime->stated;
+    } else if (file.runtime) {
+        run.runtime = std::move(file.runtime);
+    }
     run.retainer_sets.merge(file.retainer_sets);
 }
 
 }  // namespace
 
 Profile join_run(std::vector<Profile> files) {
-    for (std::size_t i = 0; i < files.size(); ++i) {
-        for (std::size_t j = 0; j < i; ++j) require_one_run(files[j], files[i]);
-    }
     std::ranges::stable_sort(files, {}, &Profile::format);
+    if (files.front().format == FileKind::Snapshot) return join_snapshots(std::move(files));
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        for (std::size_t j = 0; j < i; ++j) {
+            require_one_run(files[j], files[i]);
+            require_same_measurements(files[j], files[i]);
+        }
+    }
     Profile run = std::move(files.front());
     for (auto file = files.begin() + 1; file != files.end(); ++file) add_file(run, std::move(*file));
 
@@ -65,6 +131,11 @@ Profile join_run(std::vector<Profile> files) {
         throw Error("{} are not from one run: their stacks differ. To compare two runs, use heapscope diff", run.file);
     }
     if (run.heap && run.heap->breakdown == Breakdown::Retainer) name_retainers(*run.heap, run.retainer_sets);
+    if (run.heap && !run.info_tables.empty()) name_info_tables(*run.heap, run.info_tables);
+    for (TickyCounter& counter : run.ticky) {
+        if (const auto table = run.info_tables.find(counter.info_table); table != run.info_tables.end())
+            counter.source = table->second.source;
+    }
     return run;
 }
 

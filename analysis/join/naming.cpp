@@ -34,7 +34,7 @@ bool name_stacks(Heap& heap, const CallTree& tree) {
     for (BandId band = 0; band < heap.bands.size(); ++band) {
         if (const auto number = split_id(heap.bands[band].name).id) numbered[*number].push_back(band);
     }
-    if (numbered.empty()) return true;
+    if (numbered.empty() || !heap.centres.empty()) return true;
     heap.centres = tree.centres;
     std::size_t agreeing = 0;
     std::size_t differing = 0;
@@ -56,6 +56,21 @@ bool name_stacks(Heap& heap, const CallTree& tree) {
         }
     }
     return differing <= agreeing / 10;
+}
+
+void name_info_tables(Heap& heap, const std::map<std::uint64_t, InfoTable>& tables) {
+    for (Band& band : heap.bands) {
+        const auto address = parse_address(band.name);
+        const auto found = address ? tables.find(*address) : tables.end();
+        if (found == tables.end()) continue;
+        const InfoTable& table = heap.info_tables.emplace_back(found->second);
+        band.info_table = static_cast<std::uint32_t>(heap.info_tables.size() - 1);
+        band.source = table.source;
+        band.name = trim(fmt::format("{} ({}{}{}) {}", table.label.empty() ? table.name : table.label, table.type,
+                                     table.type.empty() ? "" : ", ", table.closure_type,
+                                     table.source.empty() ? table.module : table.source));
+    }
+    number_namesakes(heap.bands);
 }
 
 void name_retainers(Heap& heap, const std::map<std::uint32_t, RetainerSet>& sets) {

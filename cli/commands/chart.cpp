@@ -46,6 +46,8 @@ struct ChartCommand {
         chart.heading = picture.heading(profile, has_bands ? heap_subject(profile.heap->breakdown) : "memory");
         if (has_bands) {
             chart.shortage = census_shortage(*profile.heap);
+            if (const std::string unnamed = naming_shortage(*profile.heap); !unnamed.empty())
+                chart.heading.notes.push_back(title_for({}, unnamed) + ".");
             chart.layers = choose_layers(std::move(*profile.heap), top, order);
             chart.fills = assign_fills(claims_of(chart.layers.layers, picture.palette), picture.palette,
                                        style == ChartStyle::Lines ? Touching::All : Touching::Neighbours);

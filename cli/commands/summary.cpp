@@ -22,6 +22,8 @@ void add_summary(CLI::App& app) {
     add_percent(command, "--pareto", request.query.pareto_target,
                 "The share that the Pareto set makes up (default: 80)");
 
+    command.add_flag("--phases", request.phases, "Break the run into the phases between its markers");
+
     const std::string group = "Time and allocation";
     add_metric(command, "--sort,--metric", request.query.metric, "Rank by this cost alone")->group(group);
     command.add_option("--calls", request.calls, "The callers and callees of one cost centre")

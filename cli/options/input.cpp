@@ -46,6 +46,10 @@ void InputOptions::add_selection(CLI::App& command) {
         ->type_name("WHEN")
         ->group(group);
     command.add_option("--until", until, "End at this time or marker")->type_name("WHEN")->group(group);
+    command
+        .add_flag("--messages", reading.messages_as_markers, "Take an eventlog's traceEvent messages as markers too")
+        ->group(group);
+    command.add_option("--capability", capability, "Only this capability's time samples")->type_name("N")->group(group);
     command.add_option("--threads", reading.threads, "Threads that read; the result is the same for any number")
         ->type_name("N")
         ->check(CLI::Range(1, 64).description(""))
@@ -57,10 +61,12 @@ Profile InputOptions::load(const std::vector<std::string>& paths) const {
         ProgressBar bar;
         ReadOptions options = reading;
         options.progress = &bar.progress;
+        options.keep_time_samples = capability || !since.empty() || !until.empty();
         return join_run(read_files(paths, options));
     }();
     if (std::string shortage = shortage_of(profile); !shortage.empty())
         profile.diagnostics.warnings.push_back(std::move(shortage));
+    if (capability) keep_capability(profile, *capability);
     apply_window(profile, resolve_window(since, until, profile.markers));
     if (profile.heap) select_bands(*profile.heap, by, filter);
     if (profile.tree) {

@@ -18,6 +18,7 @@ struct InputOptions {
     std::vector<std::string> own;
     std::string since;
     std::string until;
+    std::optional<std::uint32_t> capability;
     ReadOptions reading{.threads = default_threads()};
 
     void add_files(CLI::App& command);

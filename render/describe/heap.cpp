@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "analysis/heap/grouping.h"
 #include "render/text/quantities.h"
 #include "render/text/words.h"
@@ -23,6 +25,8 @@ void add_rows(Table& table, const std::vector<BandSummary>& bands, MakeRow make_
 Table band_table(const HeapSummary& summary) {
     const Pareto& pareto = summary.pareto;
     const bool timed = summary.figures.duration > 0;
+    const bool counted =
+        std::ranges::any_of(summary.bands, [](const BandSummary& row) { return row.band.objects.count > 0; });
     Table table{
         .key = "bands",
         .label = fmt::format("{} of {} {} {:.0f}% of the {}heap{}", pareto.count, count_of(pareto.out_of, "band"),
@@ -36,12 +40,22 @@ Table band_table(const HeapSummary& summary) {
                     {"at_peak_bytes", "", Unit::Size},
                     {"byte_seconds", "", Unit::ByteSeconds},
                     {"", "Over time", Unit::Sparkline, 1},
-                    {"source", "Source", Unit::Source, 4}}};
-    add_rows(table, summary.bands, [](const BandSummary& row) -> Row {
+                    {"source", summary.breakdown == Breakdown::InfoTable ? "" : "Source", Unit::Source, 4}}};
+    if (counted)
+        table.columns.insert(table.columns.end(), {{"count", timed ? "Objects now" : "Objects", Unit::Count},
+                                                   {"largest_bytes", "Largest", Unit::Size, 1},
+                                                   {"mean_object_bytes", "Mean object", Unit::Size, 1}});
+    add_rows(table, summary.bands, [counted](const BandSummary& row) {
         const BandFigures& figures = row.figures;
-        return {band_label(row.band), 100 * row.share, 100 * row.running_share,
-                figures.mean,         figures.peak,    figures.at_heap_peak,
-                figures.byte_seconds, row.outline,     if_given(row.band.source)};
+        const auto [count, largest] = row.band.objects;
+        Row cells{band_label(row.band), 100 * row.share, 100 * row.running_share,
+                  figures.mean,         figures.peak,    figures.at_heap_peak,
+                  figures.byte_seconds, row.outline,     if_given(row.band.source)};
+        if (counted)
+            cells.insert(cells.end(),
+                         {count, largest,
+                          count > 0 ? Value(static_cast<double>(figures.last) / static_cast<double>(count)) : Value()});
+        return cells;
     });
     return table;
 }
@@ -69,7 +83,7 @@ Section describe_heap(const HeapSummary& summary) {
         .label = title_for({}, heap_subject(summary.breakdown)),
         .facts = {{{"breakdown", ""}, option_word(summary.breakdown)},
                   {{"clock", ""}, clock_words(summary.clock)},
-                  {{"peak_bytes", when(measured, "Peak"), Unit::Size},
+                  {{"peak_bytes", when(measured, summary.censuses > 1 ? "Peak" : "Total"), Unit::Size},
                    figures.peak,
                    timed ? "at " + format_seconds(figures.peak_time) : ""},
                   {{"peak_seconds", "", Unit::Time}, figures.peak_time},

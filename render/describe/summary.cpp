@@ -1,6 +1,7 @@
 #include "render/describe/summary.h"
 
 #include "parsers/error.h"
+#include "render/describe/events.h"
 #include "render/describe/heap.h"
 #include "render/describe/run.h"
 #include "render/describe/runtime.h"
@@ -38,11 +39,20 @@ Document describe_summary(Profile profile, const SummaryRequest& request) {
     Document document = start_document(profile, "summary");
     const bool censused = profile.heap && !profile.heap->censuses.empty();
     const auto time = profile.tree ? std::optional(describe_tree(*profile.tree, profile.heap, request)) : std::nullopt;
+    const auto phases = request.phases
+                            ? std::optional(describe_phases(phases_of(profile, request.query.top.value_or(25))))
+                            : std::nullopt;
+    if (phases) document.sections.push_back(*phases);
     if (profile.heap)
         document.sections.push_back(
             describe_heap(summarise_heap(std::move(*profile.heap), request.query.top, request.query.pareto_target)));
     if (time) document.sections.push_back(*time);
     if (profile.runtime) document.sections.push_back(describe_runtime(measure(*profile.runtime, censused), censused));
+    if (!profile.ticky.empty()) {
+        document.sections.push_back(
+            describe_ticky(rank_counters(std::move(profile.ticky), request.query.metric == Metric::Entries,
+                                         request.query.top.value_or(15), request.query.filter)));
+    }
     return document;
 }
 

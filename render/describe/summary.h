@@ -12,6 +12,7 @@ struct SummaryRequest {
     std::string calls;
     std::optional<Direction> tree;
     double least_share = 0.01;
+    bool phases = false;
 };
 
 [[nodiscard]] Document describe_summary(Profile profile, const SummaryRequest& request);

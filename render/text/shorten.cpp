@@ -7,6 +7,7 @@
 #include <map>
 #include <span>
 
+#include "analysis/stable_key.h"
 #include "parsers/model/band_name.h"
 #include "parsers/strings.h"
 #include "render/text/unicode.h"
@@ -81,10 +82,17 @@ private:
                 if (fits(text)) return text;
             }
         }
-        if (const std::size_t slash = name.find_last_of("/\\");
-            slash != std::string_view::npos && contains(name.substr(slash), "hs:")) {
-            const std::size_t path = name.find_last_of(' ', slash) + 1;
-            if (std::string text = fmt::format("{}…{}{}", name.substr(0, path), name.substr(slash), suffix); fits(text))
+        if (const std::size_t span = name.rfind("hs:"); span != std::string_view::npos) {
+            // A location keeps its file and line. What stands before it gives way.
+            const std::size_t start = name.find_last_of(' ', span) + 1;
+            const std::size_t file = std::max(start, name.find_last_of("/\\", span) + 1);
+            const std::string place =
+                fmt::format("{}{}{}", file > start && start == 0 ? "…/" : "", file_and_line(name.substr(file)), suffix);
+            const auto lead = [&](std::size_t bytes) {
+                return fmt::format("{}{}{}", head_of(name, bytes), bytes < start ? "… " : "", place);
+            };
+            if (std::string text = lead(most_that_fit(start, [&](std::size_t bytes) { return fits(lead(bytes)); }));
+                fits(text))
                 return text;
         }
         const auto ends = [&](std::size_t bytes) {
@@ -97,6 +105,17 @@ private:
     const TextWidth& measure_;
 };
 
+/// In a two-level key of ghc-debug, the objects pointed to are known well enough by their constructors.
+std::string bare_children(std::string_view name) {
+    std::string bare;
+    for (std::size_t mark = 0; (mark = name.find_first_of("[,")) != std::string_view::npos;) {
+        bare += name.substr(0, mark + 1);
+        name.remove_prefix(mark + 1);
+        if (const QualifiedName child = split_qualified(name); !child.unit.empty()) name = child.name;
+    }
+    return bare.append(name);
+}
+
 /// What is left of a name when the parts that never help a reader are gone.
 std::string plain_form(std::string_view name) {
     const std::string text = printable(split_id(name).text);
@@ -104,7 +123,7 @@ std::string plain_form(std::string_view name) {
     if (parts.unit.empty())
         return text.ends_with("...") && text.size() > 4 ? text.substr(0, text.size() - 3) + "…" : text;
     return text.starts_with('<') ? fmt::format("<{}.{}>", parts.module, parts.name)
-                                 : fmt::format("{}.{}", parts.module, parts.name);
+                                 : fmt::format("{}.{}", parts.module, bare_children(parts.name));
 }
 
 /// The sets of labels that are equal although their names are not.

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "analysis/heap/figures.h"
 #include "render/text/quantities.h"
 
 namespace heapscope {
@@ -68,12 +69,12 @@ std::string overhead_note(const std::vector<Overhead>& overheads, Metric metric,
 std::string census_shortage(const Heap& heap) {
     const auto& censuses = heap.censuses;
     if (heap.clock == Clock::Sequence || (!censuses.empty() && censuses.back().time > censuses.front().time)) return "";
-    if (censuses.empty() && !heap.closed) {
+    if (censuses.empty() && !heap.closed && heap.clock == Clock::Mutator) {
         return "the profile has no censuses: the run was stopped before it wrote one. Let it finish, or take them more "
                "often with +RTS -i0.01";
     }
     // Aim at some fifty censuses. The timer ticks every millisecond at best; -i0 takes one at every major collection.
-    const Seconds length = heap.closed.value_or(censuses.empty() ? 0 : censuses.back().time);
+    const Seconds length = heap.closed.value_or(censuses.empty() ? 0.1 : censuses.back().time);
     const Seconds interval = std::min(0.01, std::pow(10, std::floor(std::log10(std::max(length, 1e-9) / 50))));
     return fmt::format("the profile has {}. Take them more often with +RTS -i{}, or give the program more work",
                        censuses.empty()       ? "no censuses"
@@ -82,9 +83,23 @@ std::string census_shortage(const Heap& heap) {
                        interval < 0.001 ? 0 : interval);
 }
 
+std::string naming_shortage(const Heap& heap) {
+    const double share = unnamed_share(heap);
+    if (share == 0) return "";
+    if (heap.info_tables.empty())
+        return "the bands are bare addresses. The eventlog (+RTS -l) of a build with -finfo-table-map names them";
+    return fmt::format(
+        "{} of the heap has only an address, because it belongs to the runtime or to libraries built without "
+        "-finfo-table-map",
+        format_percent(100 * share));
+}
+
 std::string shortage_of(const Profile& profile) {
-    if (profile.heap) return census_shortage(*profile.heap);
-    if (profile.tree || profile.runtime) return "";
+    if (profile.heap) {
+        const std::string of_censuses = census_shortage(*profile.heap);
+        return of_censuses.empty() ? naming_shortage(*profile.heap) : of_censuses;
+    }
+    if (profile.tree || profile.runtime || !profile.ticky.empty() || !profile.diagnostics.complete()) return "";
     if (profile.format == FileKind::Prof)
         return "this holds a retainer profile's sets but no report; name the run's .hp file beside it, or add +RTS -p";
     return "the eventlog holds no measurements; +RTS -l records the collector, -hT the heap, and -p the time";

@@ -32,7 +32,9 @@ namespace heapscope {
 
 /// Says that a heap has too few censuses to show a course, and what to do about it. Empty if it has enough.
 [[nodiscard]] std::string census_shortage(const Heap& heap);
-/// The same, or that the profile measures nothing at all.
+/// Says how much of a -hi heap has no name, and why. Empty if that is nothing.
+[[nodiscard]] std::string naming_shortage(const Heap& heap);
+/// Either of those, or that the profile measures nothing at all.
 [[nodiscard]] std::string shortage_of(const Profile& profile);
 
 }  // namespace heapscope

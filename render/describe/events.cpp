@@ -1,0 +1,50 @@
+#include "render/describe/events.h"
+
+#include "render/text/quantities.h"
+
+namespace heapscope {
+
+Section describe_phases(const Phases& phases) {
+    Table table{.key = "phases",
+                .label = phases.rest_count > 0 ? "The longest phases between markers" : "Phases between markers",
+                .columns = {{"marker", "From marker", Unit::Name},
+                            {"start_seconds", "Start", Unit::Time},
+                            {"seconds", "Length", Unit::Time},
+                            {"allocated_bytes", "Allocated", Unit::Size, 1},
+                            {"gc_seconds", "In GC", Unit::Time, 2},
+                            {"peak_bytes", "Peak heap", Unit::Size}}};
+    for (const Phase& phase : phases.longest) {
+        table.rows.push_back({!phase.marker.empty() ? phase.marker
+                              : table.rows.empty()  ? "(start)"
+                                                    : "(mark)",
+                              phase.start, phase.length, phase.allocated, phase.paused, phase.peak});
+    }
+    const Phase& rest = phases.rest;
+    if (phases.rest_count > 0)
+        table.rest = {
+            count_of(phases.rest_count, "shorter phase"), {}, rest.length, rest.allocated, rest.paused, rest.peak};
+    return {.tables = {std::move(table)}};
+}
+
+Section describe_ticky(const TickyRanking& ranking) {
+    Table table{
+        .key = "counters",
+        .label = "The largest counters",
+        .columns = {{"name", "Counter", Unit::Name},
+                    {"alloc_bytes", "Allocates", Unit::Size},
+                    {"entries", "Entries", Unit::Count},
+                    {"allocated_as_bytes", ranking.total.allocated_as > 0 ? "Allocated as it" : "", Unit::Size, 2},
+                    {"source", "Source", Unit::Source, 1}}};
+    const auto row_of = [](const std::string& name, const TickyCounter& counter) -> Row {
+        return {name, counter.allocated, counter.entries, counter.allocated_as, if_given(counter.source)};
+    };
+    for (const TickyCounter& counter : ranking.counters) table.rows.push_back(row_of(counter.name, counter));
+    if (ranking.rest_count > 0) table.rest = row_of(count_of(ranking.rest_count, "other counter"), ranking.rest);
+    return {.key = "ticky",
+            .label = "Ticky counters",
+            .facts = {{{"total_alloc_bytes", "Allocation", Unit::Size}, ranking.total.allocated},
+                      {{"total_entries", "Entries", Unit::Count}, ranking.total.entries}},
+            .tables = {std::move(table)}};
+}
+
+}  // namespace heapscope
