@@ -24,7 +24,7 @@ include(cmake/Layer.cmake)
 
 add_layer(parsers
   PUBLIC tsl::robin_map fmt::fmt Threads::Threads
-  PRIVATE Boost::headers PkgConfig::rapidjson PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB Iconv::Iconv)
+  PRIVATE Boost::headers PkgConfig::glib tomlplusplus PkgConfig::rapidjson PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB Iconv::Iconv)
 add_layer(analysis PUBLIC heapscope_parsers)
 add_layer(render PUBLIC heapscope_analysis PRIVATE PkgConfig::pangocairo PkgConfig::rapidjson protozero ZLIB::ZLIB)
 add_layer(cli PUBLIC heapscope_render CLI11::CLI11)

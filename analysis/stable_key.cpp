@@ -7,6 +7,7 @@
 
 #include "parsers/model/band_name.h"
 #include "parsers/strings.h"
+#include "parsers/unicode.h"
 
 namespace heapscope {
 namespace {
@@ -77,11 +78,27 @@ std::string info_table_key(const InfoTable& table) {
     std::string type;
     for (const std::string_view word : split_words(table.type))
         type += (is_lower(word.front()) ? strip_unique(word, false) : std::string(word)) + " ";
-    return fmt::format("{}.{} ({}{}{})", table.module, strip_unique(table.label, false), trim(type),
-                       type.empty() ? "" : ", ", table.closure_type);
+    return fmt::format("{}{}{} ({}{}{})", table.module, table.label.empty() ? "" : ".",
+                       strip_unique(table.label, false), trim(type), type.empty() ? "" : ", ", table.closure_type);
+}
+
+std::string key_bytes(const Band& band, const Heap& heap) {
+    switch (heap.breakdown) {
+        case Breakdown::Stack:
+        case Breakdown::CostCentre:
+        case Breakdown::Retainer: return stack_key(split_id(band.name).text);
+        case Breakdown::InfoTable:
+            return band.info_table != no_id   ? info_table_key(heap.info_tables[band.info_table])
+                   : parse_address(band.name) ? std::string(unnamed_key)
+                                              : band.name;
+        case Breakdown::Source: return std::string(file_of(band.name));
+        default: return closure_key(split_id(band.name).text);
+    }
 }
 
 }  // namespace
+
+bool is_unnamed(std::string_view name) { return name == unnamed_key || parse_address(name); }
 
 std::string without_unique(std::string_view name) {
     const bool from_compiler = name.starts_with("CAF:") || is_generated(name.substr(0, name.rfind('_')));
@@ -107,17 +124,12 @@ std::string file_and_line(std::string_view source) {
     return line ? fmt::format("{}:{}", file_of(source), *line) : std::string(source);
 }
 
+std::string stable_key(const CostCentre& centre) {
+    return valid_utf8(CostCentre{without_unique(centre.label), centre.module}.qualified());
+}
+
 std::string stable_key(const Band& band, const Heap& heap) {
-    switch (heap.breakdown) {
-        case Breakdown::Stack:
-        case Breakdown::CostCentre:
-        case Breakdown::Retainer: return stack_key(split_id(band.name).text);
-        case Breakdown::InfoTable:
-            return band.info_table == no_id ? std::string(unnamed_key)
-                                            : info_table_key(heap.info_tables[band.info_table]);
-        case Breakdown::Source: return std::string(file_of(band.name));
-        default: return closure_key(split_id(band.name).text);
-    }
+    return band.left_out > 0 ? "" : valid_utf8(key_bytes(band, heap));
 }
 
 }  // namespace heapscope

@@ -17,6 +17,9 @@ Status run_command(std::vector<std::string> arguments) {
     app.require_subcommand(1);
     add_chart(app);
     add_summary(app);
+    add_leaks(app);
+    add_diff(app);
+    add_check(app, status);
     add_flame(app);
     add_export(app);
     add_hp2ps(app);

@@ -12,6 +12,12 @@ find_path(protozero_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
 add_library(protozero INTERFACE IMPORTED)
 target_include_directories(protozero INTERFACE ${protozero_INCLUDE_DIR})
 
+# Used as headers only, which saves loading one more library at every start.
+find_path(tomlplusplus_INCLUDE_DIR toml++/toml.h REQUIRED)
+add_library(tomlplusplus INTERFACE IMPORTED)
+target_include_directories(tomlplusplus INTERFACE ${tomlplusplus_INCLUDE_DIR})
+
+pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(pangocairo REQUIRED IMPORTED_TARGET pangocairo>=1.50 cairo>=1.16)
 pkg_check_modules(rapidjson REQUIRED IMPORTED_TARGET RapidJSON)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)

@@ -21,6 +21,8 @@ struct Limit {
 constexpr Limit line_bytes{16 << 20, "bytes in one line"};
 constexpr Limit name_bytes{1 << 20, "bytes in one name"};
 constexpr Limit json_head_bytes{256 << 20, "bytes before the tree of a JSON report"};
+constexpr Limit baseline_bytes{64 << 20, "bytes in a baseline"};
+constexpr Limit config_bytes{1 << 20, "bytes in a configuration"};
 constexpr Limit bands{2'000'000, "bands"};
 constexpr Limit censuses{5'000'000, "censuses"};
 constexpr Limit markers{5'000'000, "markers"};

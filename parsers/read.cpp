@@ -1,5 +1,6 @@
 #include "parsers/read.h"
 
+#include "parsers/baseline/reader.h"
 #include "parsers/error.h"
 #include "parsers/eventlog/reader.h"
 #include "parsers/hp/reader.h"
@@ -21,6 +22,7 @@ Profile read_any_format(Input& input, const ReadOptions& options) {
     if (looks_like_eventlog(start)) return read_eventlog(input, options);
     if (looks_like_snapshot(start)) return read_snapshot(input);
     if (looks_like_hp(start)) return read_hp(input, options);
+    if (looks_like_baseline(start)) return read_baseline(input);
     if (looks_like_prof(start)) return read_prof(input, options);
     // Statistics can lie anywhere in a program's output, so any other text is searched for them.
     if (start.find('\0') == std::string_view::npos) {

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <string>
 
-#include "render/text/unicode.h"
+#include "parsers/unicode.h"
 
 namespace heapscope {
 

@@ -102,13 +102,6 @@ void regroup(Heap& heap, Breakdown by, const Filter& filter) {
 
 }  // namespace
 
-std::string_view option_word(Breakdown breakdown) {
-    constexpr std::array words{"band",        "stack",     "module",       "description", "type",
-                               "retainer",    "biography", "closure-type", "info-table",  "era",
-                               "cost-centre", "package",   "source",       "file"};
-    return words.at(static_cast<std::size_t>(breakdown));
-}
-
 std::optional<std::string> group_name(const Band& band, const Heap& heap, Breakdown by) {
     if (heap.breakdown == Breakdown::Stack) return group_of_stack(band, heap, by);
     if (by == heap.breakdown) return by == Breakdown::Retainer ? std::string(split_id(band.name).text) : band.name;
@@ -144,6 +137,26 @@ void select_bands(Heap& heap, std::optional<Breakdown> by, const Filter& filter)
         }
         keep_only(heap, passing);
     }
+}
+
+void sum_by_stable_key(Heap& heap) {
+    NameTable keys;
+    std::vector<Band> sums;
+    std::vector<BandId> new_ids;
+    for (const Band& band : heap.bands) {
+        const std::string key = stable_key(band, heap);
+        if (new_ids.emplace_back(keys.intern(key)) == sums.size())
+            sums.push_back({.name = key, .left_out = band.left_out});
+        Band& sum = sums[new_ids.back()];
+        sum.objects += band.objects;
+        if (sum.source.empty()) sum.source = band.source;
+    }
+    if (sums.size() == heap.bands.size()) {
+        heap.bands = std::move(sums);
+    } else {
+        merge_bands(heap, std::move(sums), new_ids);
+    }
+    heap.info_tables.clear();
 }
 
 void keep_only(Heap& heap, std::span<const BandId> kept) {

@@ -22,7 +22,7 @@ void select_bands(Heap& heap, std::optional<Breakdown> by, const Filter& filter)
 /// Keeps these bands, in this order, and sums any others into one last band whose `left_out` counts them.
 void keep_only(Heap& heap, std::span<const BandId> kept);
 
-/// As `--by` spells it.
-[[nodiscard]] std::string_view option_word(Breakdown breakdown);
+/// Sums the bands that a rebuild would not keep apart, and names each sum by its stable key.
+void sum_by_stable_key(Heap& heap);
 
 }  // namespace heapscope

@@ -1,6 +1,8 @@
 #include "analysis/heap/layers.h"
 
 #include <algorithm>
+#include <numeric>
+#include <span>
 
 #include "analysis/heap/grouping.h"
 #include "analysis/stable_key.h"
@@ -10,25 +12,52 @@
 namespace heapscope {
 
 Layers layers_of(const Heap& heap) {
+    std::vector<BandId> all(heap.bands.size());
+    std::iota(all.begin(), all.end(), 0);
+    return layers_of(heap, all);
+}
+
+Layers layers_of(const Heap& heap, std::span<const BandId> bands) {
     constexpr std::size_t most_points = 30'000'000;
-    if (heap.bands.size() * heap.censuses.size() > most_points) {
-        throw Error("{} bands over {} censuses are too many to draw; ask for at most {} bands", heap.bands.size(),
+    if (bands.size() * heap.censuses.size() > most_points) {
+        throw Error("{} bands over {} censuses are too many to draw; ask for at most {} bands", bands.size(),
                     heap.censuses.size(), most_points / heap.censuses.size() - 1);
     }
     const HeapFigures figures = measure(heap);
     Layers result{
         .breakdown = heap.breakdown, .clock = heap.clock, .peak = figures.peak, .peak_time = figures.peak_time};
-    for (BandId id = 0; id < heap.bands.size(); ++id) {
-        const Band& band = heap.bands[id];
-        result.layers.push_back(
-            {band, stable_key(band, heap), figures.bands[id], std::vector<double>(heap.censuses.size())});
+    std::vector<std::uint32_t> places(heap.bands.size(), no_id);
+    for (const BandId id : bands) {
+        places[id] = static_cast<std::uint32_t>(result.layers.size());
+        result.layers.push_back({heap.bands[id], stable_key(heap.bands[id], heap), figures.bands[id],
+                                 std::vector<double>(heap.censuses.size())});
     }
     for (const Census& census : heap.censuses) {
-        for (const auto [band, bytes] : census.sizes)
-            result.layers[band].sizes[result.times.size()] = static_cast<double>(bytes);
+        for (const auto [band, bytes] : census.sizes) {
+            if (places[band] != no_id)
+                result.layers[places[band]].sizes[result.times.size()] = static_cast<double>(bytes);
+        }
         result.times.push_back(census.time);
     }
     return result;
+}
+
+std::vector<double> totals_of(const Heap& heap) {
+    std::vector<double> totals;
+    for (const Census& census : heap.censuses) totals.push_back(static_cast<double>(census.total));
+    return totals;
+}
+
+std::vector<double> totals_of(const Heap& heap, std::span<const BandId> bands) {
+    std::vector<char> counted(heap.bands.size());
+    for (const BandId id : bands) counted[id] = 1;
+    std::vector<double> totals;
+    for (const Census& census : heap.censuses) {
+        Bytes sum = 0;
+        for (const auto [band, bytes] : census.sizes) sum += counted[band] * bytes;
+        totals.push_back(static_cast<double>(sum));
+    }
+    return totals;
 }
 
 void sort_layers(std::vector<Layer>& layers, LayerOrder order) {

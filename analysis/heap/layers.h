@@ -1,6 +1,8 @@
 // Picks and orders the bands of a chart.
 #pragma once
 
+#include <span>
+
 #include "analysis/heap/figures.h"
 
 namespace heapscope {
@@ -33,6 +35,13 @@ struct Layers {
 
 /// Every band of the heap as a layer, in the heap's order. Throws if they are too many to draw.
 [[nodiscard]] Layers layers_of(const Heap& heap);
+
+/// Only these bands, in this order, and no remainder.
+[[nodiscard]] Layers layers_of(const Heap& heap, std::span<const BandId> bands);
+
+/// The total of each census, or the sum of some bands in it.
+[[nodiscard]] std::vector<double> totals_of(const Heap& heap);
+[[nodiscard]] std::vector<double> totals_of(const Heap& heap, std::span<const BandId> bands);
 
 /// The `top` bands that matter most, whether by area or by a brief peak, and the remainder.
 /// Without `top`, up to 15 that are thick enough to see.

@@ -117,6 +117,8 @@ void add_file(Profile& run, Profile file) {
 
 Profile join_run(std::vector<Profile> files) {
     std::ranges::stable_sort(files, {}, &Profile::format);
+    if (files.size() > 1 && files.back().format == FileKind::Baseline)
+        refuse(files.front(), files.back(), "the second is a stored baseline");
     if (files.front().format == FileKind::Snapshot) return join_snapshots(std::move(files));
     for (std::size_t i = 0; i < files.size(); ++i) {
         for (std::size_t j = 0; j < i; ++j) {

@@ -38,7 +38,8 @@ public:
 
     [[nodiscard]] Group root() const {
         if (direction_ == Direction::BottomUp) return {{.total = tree_.total[metric_]}, {}};
-        return {{.centre = tree_.nodes.front().centre, .total = subtrees_.front().cost}, {{0, subtrees_.front().cost}}};
+        return {{.centre = tree_.nodes.front().centre, .total = subtrees_.front().cost, .node = 0},
+                {{0, subtrees_.front().cost}}};
     }
 
     /// The frames one level deeper, largest first. It also sets the group's own cost.
@@ -49,7 +50,7 @@ public:
             const CentreId centre = tree_.nodes[node].centre;
             if (places_[centre] == no_id) {
                 places_[centre] = static_cast<std::uint32_t>(next.size());
-                next.push_back({{.centre = centre, .depth = group.frame.depth + 1}, {}});
+                next.push_back({{.centre = centre, .depth = group.frame.depth + 1, .node = node}, {}});
             }
             Group& into = next[places_[centre]];
             into.frame.total += cost;

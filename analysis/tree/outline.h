@@ -17,6 +17,7 @@ struct Frame {
     double total = 0;
     double self = 0;         // the part of `total` that no deeper frame has
     std::size_t merged = 0;  // how many siblings it stands for, if it is such a sum
+    NodeId node = no_id;     // the first of those that it was made from
 };
 
 struct Pruning {

@@ -9,6 +9,9 @@ enum class Status : std::uint8_t { Done = 0, CheckFailed = 1, Error = 2, Inconcl
 
 void add_chart(CLI::App& app);
 void add_summary(CLI::App& app);
+void add_leaks(CLI::App& app);
+void add_diff(CLI::App& app);
+void add_check(CLI::App& app, Status& status);
 void add_flame(CLI::App& app);
 void add_export(CLI::App& app);
 

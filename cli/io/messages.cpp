@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "render/text/unicode.h"
+#include "parsers/unicode.h"
 
 namespace heapscope {
 namespace {

@@ -7,23 +7,35 @@
 
 namespace heapscope {
 
-void DocumentOptions::add_to(CLI::App& command) {
+void DocumentOptions::add(CLI::App& command, bool for_ci) {
     using enum Format;
-    add_choice<Format>(command, "--format", format,
-                       {{"text", Text}, {"markdown", Markdown}, {"json", Json}, {"csv", Csv}},
-                       "How to print the result (default: text)");
-    command.add_option("--table", table, "The table that CSV holds, by its JSON name, or totals (default: the first)")
+    Choices<Format> formats{{"text", Text}, {"markdown", Markdown}, {"json", Json}, {"csv", Csv}};
+    if (for_ci) formats.insert(formats.end(), {{"junit", Junit}, {"github", Github}});
+    add_choice(command, "--format", format_, formats, "How to print the result (default: text)");
+    command.add_option("--table", table_, "The table that CSV holds, by its JSON name (default: the first)")
         ->type_name("NAME");
+    if (for_ci)
+        command
+            .add_option("--source-root", source_root_,
+                        "For GitHub's annotations: the package's folder in the repository")
+            ->type_name("FOLDER");
+}
+
+std::string DocumentOptions::write(const Document& document) const {
+    switch (format_) {
+        case Format::Markdown: return write_markdown(document);
+        case Format::Json: return write_json(document);
+        case Format::Csv: return write_csv(document, table_);
+        case Format::Junit: return write_junit(document);
+        case Format::Github: return write_annotations(document, source_root_);
+        case Format::Text: break;
+    }
+    return write_text(document, detect_terminal());
 }
 
 void DocumentOptions::print(const Document& document) const {
     print_warnings(document.diagnostics);
-    switch (format) {
-        case Format::Text: write_output("-", write_text(document, detect_terminal())); break;
-        case Format::Markdown: write_output("-", write_markdown(document)); break;
-        case Format::Json: write_output("-", write_json(document)); break;
-        case Format::Csv: write_output("-", write_csv(document, table)); break;
-    }
+    write_output("-", write(document));
 }
 
 }  // namespace heapscope

@@ -6,9 +6,11 @@
 #include "analysis/join/join.h"
 #include "analysis/tree/prepare.h"
 #include "analysis/window.h"
+#include "cli/io/output_file.h"
 #include "cli/io/terminal.h"
 #include "cli/options/choice.h"
 #include "parsers/read.h"
+#include "parsers/strings.h"
 #include "render/text/words.h"
 
 namespace heapscope {
@@ -56,6 +58,38 @@ void InputOptions::add_selection(CLI::App& command) {
         ->group(group);
 }
 
+Runs group_by_stem(const std::vector<std::string>& paths) {
+    const auto stem = [](const std::string& path) {
+        return std::filesystem::path(path).parent_path() / default_output(path, "");
+    };
+    // `run.1` and `run.2` are two runs, and a saved `app.json` is not part of `app.hp`'s.
+    const auto joins = [](const std::string& path) {
+        return contains(path, ".hp") || contains(path, ".prof") || contains(path, ".eventlog");
+    };
+    Runs runs;
+    for (const std::string& path : paths) {
+        const auto run = std::ranges::find_if(runs, [&](const auto& files) {
+            return joins(path) && joins(files.front()) && stem(files.front()) == stem(path) &&
+                   std::ranges::count(files, path) == 0;
+        });
+        (run == runs.end() ? runs.emplace_back() : *run).push_back(path);
+    }
+    return runs;
+}
+
+Profile InputOptions::load() const {
+    Profile profile = load(files);
+    if (profile.digest)
+        throw Error("{}: this is a stored baseline, not a profile; give it to --baseline or to diff", profile.file);
+    return profile;
+}
+
+ComparedRun InputOptions::load_to_compare(const std::vector<std::string>& paths, bool with_series) const {
+    ComparedRun run = prepare_run(load(paths), filter);
+    if (!with_series) run = {.digest = std::move(run.digest), .diagnostics = std::move(run.diagnostics)};
+    return run;
+}
+
 Profile InputOptions::load(const std::vector<std::string>& paths) const {
     Profile profile = [&] {
         ProgressBar bar;
@@ -64,6 +98,7 @@ Profile InputOptions::load(const std::vector<std::string>& paths) const {
         options.keep_time_samples = capability || !since.empty() || !until.empty();
         return join_run(read_files(paths, options));
     }();
+    if (profile.digest) return profile;  // the selection was applied when it was saved
     if (std::string shortage = shortage_of(profile); !shortage.empty())
         profile.diagnostics.warnings.push_back(std::move(shortage));
     if (capability) keep_capability(profile, *capability);

@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "analysis/compare/digest.h"
 #include "analysis/pattern.h"
 #include "parsers/model/profile.h"
 #include "parsers/read_options.h"
@@ -10,6 +11,10 @@
 namespace heapscope {
 
 [[nodiscard]] unsigned default_threads();
+
+using Runs = std::vector<std::vector<std::string>>;
+/// Files whose paths differ only in their extensions are one run.
+[[nodiscard]] Runs group_by_stem(const std::vector<std::string>& paths);
 
 struct InputOptions {
     std::vector<std::string> files;
@@ -25,8 +30,12 @@ struct InputOptions {
     void add_selection(CLI::App& command);
 
     /// Reads the files of one run and applies the selection. The warnings are left for the caller to show.
+    [[nodiscard]] Profile load() const;
+    /// The same for one side of a comparison, which may be a stored baseline. Only a picture needs `with_series`.
+    [[nodiscard]] ComparedRun load_to_compare(const std::vector<std::string>& paths, bool with_series) const;
+
+private:
     [[nodiscard]] Profile load(const std::vector<std::string>& paths) const;
-    [[nodiscard]] Profile load() const { return load(files); }
 };
 
 }  // namespace heapscope

@@ -64,6 +64,12 @@ void PictureOptions::prepare(const std::vector<std::string>& inputs, std::string
     fonts_ = load_fonts();
 }
 
+bool PictureOptions::prepare_beside_text(const std::vector<std::string>& inputs) {
+    if (output == "-") throw Error("-o -: the result goes to standard output, so the picture needs a file");
+    if (!output.empty()) prepare(inputs);
+    return !output.empty();
+}
+
 Heading PictureOptions::heading(const Profile& profile, const std::string& subject) const {
     Heading result = Heading::of(profile, subject);
     if (title) {

@@ -24,6 +24,8 @@ struct PictureOptions {
 
     /// Checks the output before any time goes into reading, and starts loading the fonts.
     void prepare(const std::vector<std::string>& inputs, std::string_view default_stem_ending = "");
+    /// The same for a command that prints its result and draws only when asked. Says whether it was.
+    bool prepare_beside_text(const std::vector<std::string>& inputs);
     [[nodiscard]] Heading heading(const Profile& profile, const std::string& subject) const;
     void draw(const Heading& heading, const std::function<Scene(const MeasureText&)>& lay_out);
 

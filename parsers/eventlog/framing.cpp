@@ -1,6 +1,7 @@
 #include "parsers/eventlog/framing.h"
 
 #include <algorithm>
+#include <cstdint>
 
 #include "parsers/limits.h"
 

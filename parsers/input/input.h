@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "parsers/input/source.h"
+#include "parsers/limits.h"
 
 namespace heapscope {
 
@@ -38,6 +39,13 @@ public:
     }
     /// Fills `into` unless the input ends first.
     std::size_t read(std::span<char> into);
+
+    /// All that is left, for the small formats that a library parses whole.
+    std::string_view read_all(const limits::Limit& limit) {
+        const std::string_view text = peek(limit.most + 1);
+        limit.enforce(text.size());
+        return text;
+    }
 
     /// The next line without its line end or trailing blanks.
     std::optional<std::string_view> next_line();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,20 @@ enum class Breakdown : std::uint8_t {
     Source,
     File,
 };
+
+/// As `--by`, the JSON and baseline files spell them.
+constexpr std::array<std::string_view, 14> breakdown_names{
+    "band",         "stack",      "module", "description", "type",    "retainer", "biography",
+    "closure-type", "info-table", "era",    "cost-centre", "package", "source",   "file"};
+
+[[nodiscard]] constexpr std::string_view option_word(Breakdown breakdown) {
+    return breakdown_names.at(static_cast<std::size_t>(breakdown));
+}
+[[nodiscard]] inline std::optional<Breakdown> breakdown_named(std::string_view word) {
+    const auto* const found = std::ranges::find(breakdown_names, word);
+    return found == breakdown_names.end() ? std::nullopt
+                                          : std::optional(static_cast<Breakdown>(found - breakdown_names.begin()));
+}
 
 /// Where the objects of a -hi band come from.
 struct InfoTable {

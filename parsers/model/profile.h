@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "parsers/model/call_tree.h"
+#include "parsers/model/digest.h"
 #include "parsers/model/heap.h"
 #include "parsers/model/run.h"
 #include "parsers/model/runtime.h"
@@ -61,7 +62,7 @@ struct TickyCounter {
 };
 
 /// When files are joined, a later kind's heap, tree or totals take the place of an earlier kind's.
-enum class FileKind : std::uint8_t { Eventlog, Hp, Prof, Statistics, Snapshot };
+enum class FileKind : std::uint8_t { Eventlog, Hp, Prof, Statistics, Snapshot, Baseline };
 
 struct Profile {
     std::string file;
@@ -71,6 +72,7 @@ struct Profile {
     std::optional<Heap> heap;
     std::optional<CallTree> tree;
     std::optional<Runtime> runtime;
+    std::optional<Digest> digest;                        // all that a stored baseline has
     std::map<std::uint32_t, RetainerSet> retainer_sets;  // of the last census, by id
     std::map<std::uint64_t, InfoTable> info_tables;      // those in use, by address
     std::vector<TickyCounter> ticky;

@@ -6,15 +6,19 @@
 
 namespace heapscope {
 
+NodeId TreeBuilder::child(NodeId parent, CentreId centre) {
+    const auto [entry, added] =
+        children_.try_emplace(std::uint64_t{parent} << 32U | centre, static_cast<NodeId>(nodes_.size()));
+    if (added) {
+        nodes_.push_back({.parent = parent, .centre = centre});
+        limits::tree_nodes.enforce(nodes_.size());
+    }
+    return entry->second;
+}
+
 NodeId TreeBuilder::descend(const std::vector<CentreId>& stack) {
     NodeId node = 0;
-    for (const CentreId centre : std::views::reverse(stack)) {
-        const auto [child, added] =
-            children_.try_emplace(std::uint64_t{node} << 32U | centre, static_cast<NodeId>(nodes_.size()));
-        if (added) nodes_.push_back({.parent = node, .centre = centre});
-        node = child->second;
-    }
-    limits::tree_nodes.enforce(nodes_.size());
+    for (const CentreId centre : std::views::reverse(stack)) node = child(node, centre);
     return node;
 }
 

@@ -12,7 +12,9 @@ class TreeBuilder {
 public:
     explicit TreeBuilder(CentreId root_centre) : nodes_{{.centre = root_centre}} {}
 
-    /// The node of a stack that is given innermost first, without the root. It is made if it is not there yet.
+    /// Made if it is not there yet. The root is node 0.
+    NodeId child(NodeId parent, CentreId centre);
+    /// The same for a whole stack, given innermost first and without the root.
     NodeId descend(const std::vector<CentreId>& stack);
     Cost& self(NodeId node) { return nodes_[node].self; }
 

@@ -173,7 +173,7 @@ void add_heap_plot(Page& page, const Box& area, const HeapChart& chart, const Pl
     for (const Overlay& overlay : chart.overlays)
         plot.add_curve(overlay.times, overlay.values, overlay.colour, 1.25, overlay.dashed);
     plot.add_markers();
-    add_peak(plot, chart);
+    if (chart.label_peak) add_peak(plot, chart);
 }
 
 Scene lay_out(const HeapChart& chart, std::optional<Size> size, const MeasureText& measure) {

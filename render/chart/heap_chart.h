@@ -30,6 +30,7 @@ struct HeapChart {
     ChartStyle style = ChartStyle::Stacked;
     bool show_rest = true;
     bool show_legend = true;
+    bool label_peak = true;
     std::optional<Range> time_range;
     std::optional<Range> value_range;
     std::string shortage;  // shown when there are too few censuses for a time axis

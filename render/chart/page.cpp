@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "parsers/strings.h"
+#include "parsers/unicode.h"
 #include "render/chart/palette.h"
 #include "render/text/quantities.h"
-#include "render/text/unicode.h"
 #include "render/text/words.h"
 
 namespace heapscope {

@@ -10,8 +10,8 @@
 #include <numbers>
 
 #include "parsers/error.h"
+#include "parsers/unicode.h"
 #include "render/chart/palette.h"
-#include "render/text/unicode.h"
 
 namespace heapscope {
 namespace {

@@ -38,7 +38,7 @@ struct JsonValue {
 };
 
 void write_member(IndentedJson& json, const Field& field, const Value& value) {
-    if (!field.key.empty()) std::visit(JsonValue{json.key(field.key), field.unit}, value.content);
+    if (!field.key.empty()) std::visit(JsonValue{json.key(field.key), value.unit.value_or(field.unit)}, value.content);
 }
 
 void write_members(IndentedJson& json, const Section& section) {
@@ -83,7 +83,9 @@ std::string table_as_csv(const Table& table) {
         out += fmt::format("{}\n", fmt::join(cells, ","));
     };
     const auto write_values = [&](const Row& row) {
-        write_row([&](std::size_t i) { return std::visit(CsvValue{table.columns[i].unit}, row[i].content); });
+        write_row([&](std::size_t i) {
+            return std::visit(CsvValue{row[i].unit.value_or(table.columns[i].unit)}, row[i].content);
+        });
     };
     write_row([&](std::size_t i) { return table.columns[i].key; });
     std::ranges::for_each(table.rows, write_values);

@@ -26,6 +26,7 @@ enum class Unit : std::uint8_t {
     BytesPerSecond,
     ByteSeconds,
     Time,
+    TimeChange,
     Percent,
     PercentChange,
     Number,
@@ -36,6 +37,8 @@ enum class Unit : std::uint8_t {
 struct Value {
     std::variant<std::monostate, bool, std::int64_t, double, std::string, std::vector<double>, std::vector<std::string>>
         content;
+
+    std::optional<Unit> unit;  // in place of its column's
 
     Value() = default;
     Value(bool flag) : content(flag) {}
@@ -50,6 +53,10 @@ struct Value {
     template <class Known>
     Value(const std::optional<Known>& known) : Value(known ? Value(*known) : Value()) {}
 
+    [[nodiscard]] Value in(Unit own) && {
+        unit = own;
+        return std::move(*this);
+    }
     [[nodiscard]] bool empty() const { return content.index() == 0; }
 };
 
@@ -97,12 +104,21 @@ struct Section {
 
 enum class Tone : std::uint8_t { Neutral, Good, Doubtful, Bad };
 
+/// One thing that passed, failed or could not be judged, as CI systems list them.
+struct Case {
+    std::string name;
+    Tone tone = Tone::Good;
+    std::string message;
+    std::string source;
+};
+
 struct Document {
     std::string title;
     std::string verdict;  // prose: the answer in a sentence, if there is one
     Tone tone = Tone::Neutral;
     Diagnostics diagnostics;
     std::vector<Section> sections;
+    std::vector<Case> cases;
 };
 
 }  // namespace heapscope

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "parsers/unicode.h"
 #include "render/document/prose.h"
 #include "render/text/shorten.h"
-#include "render/text/unicode.h"
 
 namespace heapscope {
 namespace {

@@ -1,6 +1,8 @@
 // A table as the text that people see in it, which the terminal and Markdown writers share.
 #pragma once
 
+#include <cstdint>
+
 #include "render/document/document.h"
 
 namespace heapscope {

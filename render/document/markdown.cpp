@@ -4,11 +4,11 @@
 #include <array>
 
 #include "parsers/strings.h"
+#include "parsers/unicode.h"
 #include "render/document/grid.h"
 #include "render/document/prose.h"
 #include "render/document/writers.h"
 #include "render/text/quantities.h"
-#include "render/text/unicode.h"
 
 namespace heapscope {
 namespace {

@@ -9,9 +9,9 @@
 
 #include "analysis/stable_key.h"
 #include "parsers/strings.h"
+#include "parsers/unicode.h"
 #include "render/text/quantities.h"
 #include "render/text/shorten.h"
-#include "render/text/unicode.h"
 
 namespace heapscope {
 namespace {
@@ -35,8 +35,11 @@ std::string format_number(double number, Unit unit) {
         case Unit::BytesPerSecond: return format_bytes(number) + "/s";
         case Unit::ByteSeconds: return format_bytes(number) + "·s";
         case Unit::Time: return format_seconds(number);
+        case Unit::TimeChange: return sign + format_seconds(number);
         case Unit::Percent: return format_percent(number);
-        case Unit::PercentChange: return std::abs(number) < 0.05 ? "0.0%" : sign + format_percent(number);
+        case Unit::PercentChange:
+            return std::abs(number) < 0.05 ? "0.0%"
+                                           : sign + format_percent(number > -100 ? std::max(number, -99.9) : number);
         case Unit::CountChange: return sign + format_count(number);
         case Unit::Number: return fmt::format("{:.3g}", number);
         default: return format_count(number);
@@ -77,7 +80,7 @@ std::string format_value(const Value& value, Unit unit) {
             return printable(fmt::format("{}", fmt::join(names, ", ")));
         }
     };
-    return std::visit(Visitor{unit}, value.content);
+    return std::visit(Visitor{value.unit.value_or(unit)}, value.content);
 }
 
 }  // namespace heapscope

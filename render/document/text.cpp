@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 
 #include "parsers/strings.h"
+#include "parsers/unicode.h"
 #include "render/document/grid.h"
 #include "render/document/prose.h"
 #include "render/document/writers.h"
-#include "render/text/unicode.h"
 
 namespace heapscope {
 namespace {
@@ -54,11 +55,17 @@ public:
     std::string write(const Document& document) {
         constexpr std::array<std::string_view, 4> tones{bold, "1;32", "1;33", "1;31"};
         wrapped(printable(document.title), "", bold);
+        std::span sections = document.sections;
+        if (!sections.empty() &&
+            sections.front().tables.empty()) {  // it says which run this is, so it goes with the title
+            write(sections.front());
+            sections = sections.subspan(1);
+        }
         if (!document.verdict.empty()) {
             text_ += '\n';
             wrapped(plain_prose(document.verdict), "", tones.at(static_cast<std::size_t>(document.tone)));
         }
-        for (const Section& section : document.sections) write(section);
+        for (const Section& section : sections) write(section);
         return std::move(text_);
     }
 

@@ -23,6 +23,10 @@ struct Terminal {
 /// CSV holds one table: the one with this key, the facts for `totals`, or the first if the key is empty.
 [[nodiscard]] std::string write_csv(const Document& document, const std::string& table_key);
 
+[[nodiscard]] std::string write_junit(const Document& document);
+/// GitHub's workflow commands. `source_root` is put before the paths that GHC gives.
+[[nodiscard]] std::string write_annotations(const Document& document, const std::string& source_root);
+
 /// Quoted where needed, and never taken for a formula by a spreadsheet.
 [[nodiscard]] std::string csv_text(std::string_view text);
 

@@ -3,9 +3,9 @@
 #include <set>
 
 #include "parsers/strings.h"
+#include "parsers/unicode.h"
 #include "render/document/writers.h"
 #include "render/export/common.h"
-#include "render/text/unicode.h"
 #include "render/text/words.h"
 
 namespace heapscope {

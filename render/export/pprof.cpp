@@ -10,8 +10,8 @@
 
 #include "analysis/stable_key.h"
 #include "parsers/model/name_table.h"
+#include "parsers/unicode.h"
 #include "render/export/common.h"
-#include "render/text/unicode.h"
 
 namespace heapscope {
 namespace {

@@ -10,7 +10,7 @@
 #include "analysis/stable_key.h"
 #include "parsers/model/band_name.h"
 #include "parsers/strings.h"
-#include "render/text/unicode.h"
+#include "parsers/unicode.h"
 
 namespace heapscope {
 namespace {

@@ -66,6 +66,12 @@ std::string overhead_note(const std::vector<Overhead>& overheads, Metric metric,
     return parts.empty() ? "" : fmt::format("Outside the program, and not drawn: {}.", parts);
 }
 
+Seconds suggested_interval(const Heap& heap) {
+    const Seconds length = heap.closed.value_or(heap.censuses.empty() ? 0.1 : heap.censuses.back().time);
+    // The timer ticks every millisecond at best; -i0 takes a census at every collection.
+    return length >= 0.5 ? 0.01 : length >= 0.05 ? 0.001 : 0;
+}
+
 std::string census_shortage(const Heap& heap) {
     const auto& censuses = heap.censuses;
     if (heap.clock == Clock::Sequence || (!censuses.empty() && censuses.back().time > censuses.front().time)) return "";
@@ -73,14 +79,11 @@ std::string census_shortage(const Heap& heap) {
         return "the profile has no censuses: the run was stopped before it wrote one. Let it finish, or take them more "
                "often with +RTS -i0.01";
     }
-    // Aim at some fifty censuses. The timer ticks every millisecond at best; -i0 takes one at every major collection.
-    const Seconds length = heap.closed.value_or(censuses.empty() ? 0.1 : censuses.back().time);
-    const Seconds interval = std::min(0.01, std::pow(10, std::floor(std::log10(std::max(length, 1e-9) / 50))));
     return fmt::format("the profile has {}. Take them more often with +RTS -i{}, or give the program more work",
                        censuses.empty()       ? "no censuses"
                        : censuses.size() == 1 ? "only one census"
                                               : "censuses of only one moment",
-                       interval < 0.001 ? 0 : interval);
+                       suggested_interval(heap));
 }
 
 std::string naming_shortage(const Heap& heap) {
@@ -99,7 +102,8 @@ std::string shortage_of(const Profile& profile) {
         const std::string of_censuses = census_shortage(*profile.heap);
         return of_censuses.empty() ? naming_shortage(*profile.heap) : of_censuses;
     }
-    if (profile.tree || profile.runtime || !profile.ticky.empty() || !profile.diagnostics.complete()) return "";
+    if (profile.tree || profile.runtime || profile.digest || !profile.ticky.empty() || !profile.diagnostics.complete())
+        return "";
     if (profile.format == FileKind::Prof)
         return "this holds a retainer profile's sets but no report; name the run's .hp file beside it, or add +RTS -p";
     return "the eventlog holds no measurements; +RTS -l records the collector, -hT the heap, and -p the time";

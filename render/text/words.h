@@ -30,6 +30,8 @@ namespace heapscope {
 /// Says what a picture of the program's own cost leaves out. Empty if that is nothing.
 [[nodiscard]] std::string overhead_note(const std::vector<Overhead>& overheads, Metric metric, const CallTree& tree);
 
+/// The value of `+RTS -i` that would give this run some fifty censuses.
+[[nodiscard]] Seconds suggested_interval(const Heap& heap);
 /// Says that a heap has too few censuses to show a course, and what to do about it. Empty if it has enough.
 [[nodiscard]] std::string census_shortage(const Heap& heap);
 /// Says how much of a -hi heap has no name, and why. Empty if that is nothing.

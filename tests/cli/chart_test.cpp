@@ -1,4 +1,4 @@
-#include "render/text/unicode.h"
+#include "parsers/unicode.h"
 #include "support/support.h"
 
 namespace heapscope::test {

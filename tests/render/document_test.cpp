@@ -1,10 +1,10 @@
 #include <set>
 
+#include "parsers/unicode.h"
 #include "render/document/prose.h"
 #include "render/document/writers.h"
 #include "render/text/quantities.h"
 #include "render/text/shorten.h"
-#include "render/text/unicode.h"
 #include "support/support.h"
 
 namespace heapscope::test {

@@ -13,6 +13,7 @@ using Catch::Approx;
 
 #include <filesystem>
 #include <random>
+#include <ranges>
 
 #include "parsers/read.h"
 #include "parsers/strings.h"

@@ -1,0 +1,164 @@
+#include "analysis/compare/change.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+namespace heapscope {
+namespace {
+
+/// A report and the runtime count differently: only the runtime's figures include profiling headers and GC.
+enum class Witness : std::uint8_t { Report, Runtime };
+
+std::optional<double> figure_by(const Digest& digest, Figure figure, Witness witness) {
+    if (figure == Figure::Peak || figure == Figure::Mean) {
+        if (!digest.heap || digest.heap->censuses == 0) return std::nullopt;
+        return figure == Figure::Peak ? digest.heap->whole.peak : digest.heap->whole.mean;
+    }
+    if (witness == Witness::Report) {
+        if (!digest.costs) return std::nullopt;
+        return figure == Figure::Allocation ? digest.costs->bytes
+               : figure == Figure::Time     ? std::optional(digest.costs->time)
+                                            : std::nullopt;
+    }
+    if (!digest.runtime) return std::nullopt;
+    const RuntimeDigest& runtime = *digest.runtime;
+    return figure == Figure::Allocation  ? runtime.allocated
+           : figure == Figure::Residency ? runtime.max_live
+           : figure == Figure::Memory    ? runtime.memory_in_use
+                                         : runtime.elapsed;
+}
+
+template <class Entry, class Difference>
+void add_causes(std::map<std::string, Contribution>& causes, const std::map<std::string, Entry>& before,
+                const std::map<std::string, Entry>& now, Difference difference) {
+    const Entry none{};
+    for (const auto& [key, entry] : now) {
+        const auto old = before.find(key);
+        causes[key].amount += difference(old == before.end() ? none : old->second, entry);
+        causes[key].source = entry.source;
+    }
+    for (const auto& [key, entry] : before) {
+        if (!now.contains(key)) causes[key].amount += difference(entry, none);
+    }
+}
+
+/// A band is to blame for a higher peak only as far as it is both larger there and larger than it ever was.
+/// That clears a sawtooth which one run happened to catch at a higher point.
+double peak_difference(const BandDigest& before, const BandDigest& now) {
+    const double there = now.at_heap_peak - before.at_heap_peak;
+    const double ever = now.peak - before.peak;
+    return there > 0 ? std::clamp(ever, 0.01 * there, there) : std::clamp(ever, there, 0.01 * there);
+}
+
+std::vector<Contribution> causes_of(Figure figure, const std::vector<const Digest*>& baselines, const Digest& now,
+                                    Witness witness) {
+    std::map<std::string, Contribution> sums;
+    for (const Digest* before : baselines) {
+        if (figure == Figure::Mean) {
+            add_causes(sums, before->heap->bands, now.heap->bands,
+                       [](const BandDigest& a, const BandDigest& b) { return b.mean - a.mean; });
+        } else if (figure == Figure::Allocation || figure == Figure::Time) {
+            if (witness == Witness::Runtime) continue;
+            add_causes(sums, before->costs->centres, now.costs->centres,
+                       [figure](const CentreDigest& a, const CentreDigest& b) {
+                           return figure == Figure::Time ? b.time - a.time : b.bytes - a.bytes;
+                       });
+        } else if (before->heap && now.heap) {
+            add_causes(sums, before->heap->bands, now.heap->bands, peak_difference);
+        }
+    }
+    std::vector<Contribution> causes;
+    for (auto& [key, sum] : sums) {
+        if (sum.amount != 0)
+            causes.push_back({key, std::move(sum.source), sum.amount / static_cast<double>(baselines.size())});
+    }
+    std::ranges::stable_sort(causes, std::greater{}, &Contribution::amount);
+    return causes;
+}
+
+double peak_noise(const HeapDigest& before, const HeapDigest& now) {
+    const bool rose = now.whole.peak > before.whole.peak;
+    const HeapDigest& lower = rose ? before : now;
+    const HeapDigest& higher = rose ? now : before;
+    // A much sparser run can miss a brief spike altogether. Then only the means can be compared.
+    const bool could_miss = 2 * lower.censuses <= higher.censuses && higher.peak_censuses > 0 &&
+                            higher.peak_censuses * lower.censuses < higher.censuses;
+    return could_miss ? std::max(lower.peak_noise, higher.whole.peak - lower.whole.peak) : lower.peak_noise;
+}
+
+double mean_noise(const HeapDigest& before, const HeapDigest& now) {
+    // A few censuses can all miss the teeth, and so look steadier than the denser run shows the heap to be.
+    const auto error = [](const HeapDigest& own, const HeapDigest& other) {
+        return std::max(own.mean_noise, other.mean_noise * std::sqrt(other.censuses / own.censuses));
+    };
+    const double sampling = 2 * std::hypot(error(before, now), error(now, before));
+    // The mean also moves when phases take other shares of the time, as in a longer run or with one slower step.
+    // That leaves each band's own peak alone, and can do only so much for a given change in the run's length.
+    const double sign = now.whole.mean < before.whole.mean ? -1 : 1;
+    std::map<std::string, Contribution> bands;
+    add_causes(bands, before.bands, now.bands, [sign](const BandDigest& a, const BandDigest& b) {
+        const double higher = sign * (b.peak - a.peak);
+        const double beyond_sampling = higher - 0.1 * a.peak;
+        const double in_proportion = a.peak > 0 ? higher * a.mean / a.peak : 0;
+        return std::max(0.0, std::min(sign * (b.mean - a.mean), std::max(beyond_sampling, in_proportion)));
+    });
+    double borne_out = 0;
+    for (const auto& [key, band] : bands) borne_out += band.amount;
+    if (borne_out >= sign * (now.whole.mean - before.whole.mean) / 2) return sampling;
+
+    const auto [shorter, longer] = std::minmax(before.duration, now.duration);
+    const double stretch = shorter > 0 ? std::min(1.0, longer / shorter - 1) : 0;
+    return sampling +
+           stretch * (std::min(before.whole.peak, now.whole.peak) - std::min(before.whole.mean, now.whole.mean));
+}
+
+}  // namespace
+
+std::optional<double> figure_of(const Digest& digest, Figure figure) {
+    const auto reported = figure_by(digest, figure, Witness::Report);
+    return reported ? reported : figure_by(digest, figure, Witness::Runtime);
+}
+
+std::optional<Change> change_of(Figure figure, std::span<const Digest> baselines, const Digest& now) {
+    for (const Witness witness : {Witness::Report, Witness::Runtime}) {
+        const auto value = figure_by(now, figure, witness);
+        std::vector<const Digest*> measured;
+        std::vector<double> values;
+        for (const Digest& baseline : baselines) {
+            if (const auto old = figure_by(baseline, figure, witness)) {
+                measured.push_back(&baseline);
+                values.push_back(*old);
+            }
+        }
+        if (!value || measured.empty()) continue;
+
+        Change change{figure, std::reduce(values.begin(), values.end()) / static_cast<double>(values.size()), *value,
+                      std::ranges::max(values) - std::ranges::min(values), causes_of(figure, measured, now, witness)};
+        if (figure == Figure::Peak || figure == Figure::Mean) {
+            std::vector<double> sampling;
+            for (const Digest* baseline : measured)
+                sampling.push_back((figure == Figure::Peak ? peak_noise : mean_noise)(*baseline->heap, *now.heap));
+            change.noise = std::max(change.noise, std::ranges::min(sampling));
+        }
+        return change;
+    }
+    return std::nullopt;
+}
+
+std::optional<double> usual_tolerance(Figure figure) {
+    switch (figure) {
+        case Figure::Peak: return 0.15;
+        case Figure::Mean: return 0.10;
+        case Figure::Allocation: return 0.02;
+        case Figure::Residency: return 0.20;  // sampled only at major collections
+        default: return std::nullopt;
+    }
+}
+
+double margin_of(const Change& change, double tolerance, double floor_bytes) {
+    return std::max({tolerance * change.before, change.noise, change.figure == Figure::Time ? 0 : floor_bytes});
+}
+
+}  // namespace heapscope

@@ -1,0 +1,39 @@
+// How one total changed between runs, whether that is more than noise, and what is most to blame.
+#pragma once
+
+#include <span>
+
+#include "parsers/model/digest.h"
+#include "parsers/model/policy.h"
+
+namespace heapscope {
+
+/// A band's or a cost centre's part in a change.
+struct Contribution {
+    std::string key;
+    std::string source;
+    double amount = 0;
+};
+
+struct Change {
+    Figure figure = Figure::Peak;
+    double before = 0;  // the mean of the baselines
+    double now = 0;
+    double noise = 0;                  // that sampling, or the baselines' own spread, can explain
+    std::vector<Contribution> causes;  // from the largest rise to the largest fall
+
+    [[nodiscard]] double amount() const { return now - before; }
+};
+
+[[nodiscard]] std::optional<double> figure_of(const Digest& digest, Figure figure);
+
+/// Nothing unless the run and at least one baseline measure the figure in the same way.
+[[nodiscard]] std::optional<Change> change_of(Figure figure, std::span<const Digest> baselines, const Digest& now);
+
+/// The growth that is allowed when nothing is configured. Nothing for figures that are too noisy to gate by default.
+[[nodiscard]] std::optional<double> usual_tolerance(Figure figure);
+
+/// The least change, up or down, that means anything.
+[[nodiscard]] double margin_of(const Change& change, double tolerance, double floor_bytes);
+
+}  // namespace heapscope

@@ -1,0 +1,63 @@
+#include "analysis/leaks/cells.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace heapscope {
+namespace {
+
+/// Where each census lies in the run. GHC 7's clock gives many censuses one time; those are placed by their order.
+std::vector<double> census_places(const std::vector<Census>& censuses) {
+    std::size_t ties = 0;
+    for (std::size_t i = 1; i < censuses.size(); ++i) ties += censuses[i].time == censuses[i - 1].time ? 1 : 0;
+    std::vector<double> places;
+    for (const Census& census : censuses) {
+        places.push_back(2 * ties > censuses.size() - 1
+                             ? static_cast<double>(places.size()) / static_cast<double>(censuses.size() - 1)
+                             : (census.time - censuses.front().time) / (censuses.back().time - censuses.front().time));
+    }
+    return places;
+}
+
+}  // namespace
+
+Cells cells_of(const Heap& heap, const HeapFigures& figures, double least_peak) {
+    constexpr double most_cells = 240;
+    constexpr std::size_t most_bands = 4000;
+    Cells cells{.bands = rank_bands(heap, [&](BandId id) { return figures.bands[id].mean; }, most_bands)};
+    std::erase_if(cells.bands, [&](BandId id) { return static_cast<double>(figures.bands[id].peak) < least_peak; });
+    cells.sizes.resize(cells.bands.size());
+
+    // Bands that are not judged share one spare row, which saves a test for every entry of every census.
+    const auto spare = static_cast<std::uint32_t>(cells.bands.size());
+    std::vector<std::uint32_t> rows(heap.bands.size(), spare);
+    for (std::uint32_t row = 0; row < spare; ++row) rows[cells.bands[row]] = row;
+    struct Low {
+        Bytes bytes = INT64_MAX;
+        std::size_t seen = 0;
+    };
+    std::vector<Low> lows(spare + 1);
+
+    const std::vector<double> places = census_places(heap.censuses);
+    for (std::size_t first = 0, end = 0; first < places.size(); first = end) {
+        Bytes lowest_total = INT64_MAX;
+        for (; end < places.size() && places[end] < places[first] + 1 / most_cells; ++end) {
+            lowest_total = std::min(lowest_total, heap.censuses[end].total);
+            for (const BandSize& size : heap.censuses[end].sizes) {
+                Low& low = lows[rows[size.band]];
+                low.bytes = std::min(low.bytes, Bytes{size.bytes});
+                ++low.seen;
+            }
+        }
+        cells.places.push_back(places[first]);
+        cells.times.push_back(heap.censuses[first].time);
+        cells.totals.push_back(static_cast<double>(lowest_total));
+        for (std::uint32_t row = 0; row < spare; ++row) {
+            const Low low = std::exchange(lows[row], {});
+            cells.sizes[row].push_back(low.seen == end - first ? static_cast<double>(low.bytes) : 0);
+        }
+    }
+    return cells;
+}
+
+}  // namespace heapscope

@@ -1,0 +1,88 @@
+#include "cli/options/policy.h"
+
+#include <map>
+
+#include "cli/options/choice.h"
+#include "parsers/config/reader.h"
+#include "parsers/error.h"
+#include "parsers/input/decode.h"
+#include "parsers/quantity.h"
+#include "render/describe/diff.h"
+
+namespace heapscope {
+namespace {
+
+/// Splits `PATTERN=VALUE`. An operator in the pattern can hold `=`, and a limit cannot.
+std::pair<std::string, std::string> split_setting(std::string_view flag, const std::string& text,
+                                                  std::string_view value) {
+    const std::size_t mark = text.rfind('=');
+    if (mark == std::string::npos || mark == 0 || mark + 1 == text.size())
+        throw Error("{} {}: expected PATTERN={}", flag, text, value);
+    return {text.substr(0, mark), text.substr(mark + 1)};
+}
+
+}  // namespace
+
+void PolicyOptions::add_to(CLI::App& command) {
+    const std::string group = "Rules (a LIMIT is a size such as 200MB, or growth over the baseline such as 10%)";
+    const auto add_list = [&](const std::string& flag, std::vector<std::string>& values, const std::string& type,
+                              const std::string& help) {
+        command.add_option(flag, values, help)->type_name(type)->allow_extra_args(false)->group(group);
+    };
+    command.add_option("--config", config_, "The rules, as TOML (default: heapscope.toml here, if there is one)")
+        ->type_name("FILE")
+        ->group(group);
+    for (std::size_t i = 0; i < totals_.size(); ++i) {
+        const auto tolerance = usual_tolerance(static_cast<Figure>(i));
+        add_list(fmt::format("--max-{}", figure_names.at(i)), totals_.at(i), "LIMIT",
+                 fmt::format("For the {} (default: {})", figure_words(static_cast<Figure>(i)),
+                             tolerance ? fmt::format("{:.0f}%", 100 * *tolerance) : "none"));
+    }
+    add_list("--max-band", bands_, "PATTERN=LIMIT", "For the sum of such bands");
+    add_list("--max-cost-centre", centres_, "PATTERN=LIMIT", "For what such cost centres allocate");
+    add_list("--accept", accepted_, "PATTERN=REASON", "Let such bands or cost centres grow");
+    add_parsed(command, "--floor", floor_, parse_bytes, "a size, such as 1MB",
+               "No smaller change is a regression (default: 64KiB)")
+        ->type_name("SIZE")
+        ->group(group);
+    command.add_flag("--no-leaks", no_leaks_, "Do not look for leaks")->group(group);
+    command
+        .add_flag("--allow-unfinished", allow_unfinished_,
+                  "Accept a run that was stopped by a signal, if all its censuses are whole")
+        ->group(group);
+}
+
+std::string PolicyOptions::config_file() const {
+    constexpr const char* usual = "heapscope.toml";
+    return !config_.empty() ? config_ : std::filesystem::exists(std::filesystem::symlink_status(usual)) ? usual : "";
+}
+
+Policy PolicyOptions::load() const {
+    const std::string file = config_file();
+    Policy policy = file.empty() ? Policy{} : about_file(file, [&] { return read_config(decode(file_source(file))); });
+    policy.leaks = policy.leaks && !no_leaks_;
+    policy.allow_unfinished = policy.allow_unfinished || allow_unfinished_;
+    policy.floor = floor_.value_or(policy.floor);
+    for (std::size_t i = 0; i < totals_.size(); ++i) {
+        const auto figure = static_cast<Figure>(i);
+        for (const std::string& limit : totals_.at(i))
+            about_file(fmt::format("--max-{}", figure_names.at(i)),
+                       [&] { set_budget(policy.totals[figure], limit, figure == Figure::Time); });
+    }
+    const auto add_budgets = [](std::string_view flag, const std::vector<std::string>& settings,
+                                std::map<std::string, Budget>& budgets) {
+        for (const std::string& text : settings) {
+            const auto setting = split_setting(flag, text, "LIMIT");
+            about_file(flag, [&] { set_budget(budgets[setting.first], setting.second); });
+        }
+    };
+    add_budgets("--max-band", bands_, policy.bands);
+    add_budgets("--max-cost-centre", centres_, policy.centres);
+    for (const std::string& text : accepted_) {
+        auto [pattern, reason] = split_setting("--accept", text, "REASON");
+        policy.accepted.push_back({std::move(pattern), std::move(reason)});
+    }
+    return policy;
+}
+
+}  // namespace heapscope

@@ -1,0 +1,30 @@
+// heapscope.toml, and the flags that go on top of it.
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include <array>
+
+#include "parsers/model/policy.h"
+
+namespace heapscope {
+
+class PolicyOptions {
+public:
+    void add_to(CLI::App& command);
+    [[nodiscard]] Policy load() const;
+    /// Empty if there is none.
+    [[nodiscard]] std::string config_file() const;
+
+private:
+    std::string config_;
+    std::array<std::vector<std::string>, figure_names.size()> totals_;
+    std::vector<std::string> bands_;
+    std::vector<std::string> centres_;
+    std::vector<std::string> accepted_;
+    std::optional<double> floor_;
+    bool no_leaks_ = false;
+    bool allow_unfinished_ = false;
+};
+
+}  // namespace heapscope

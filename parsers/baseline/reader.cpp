@@ -1,0 +1,123 @@
+#include "parsers/baseline/reader.h"
+
+#include <rapidjson/document.h>
+#include <rapidjson/error/en.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "parsers/baseline/layout.h"
+#include "parsers/limits.h"
+#include "parsers/strings.h"
+
+namespace heapscope {
+namespace {
+
+namespace layout = baseline_layout;
+using JsonNode = rapidjson::Value;
+
+[[noreturn]] void refuse_member(std::string_view key, std::string_view wanted) {
+    throw Error("\"{}\" should be {}; restore the baseline, or save it again with heapscope check --save-baseline", key,
+                wanted);
+}
+
+const JsonNode* member_of(const JsonNode& object, const char* key) {
+    const auto member = object.FindMember(key);
+    return member == object.MemberEnd() ? nullptr : &member->value;
+}
+
+const JsonNode& as_object(const JsonNode* node, std::string_view key) {
+    if (node == nullptr || !node->IsObject()) refuse_member(key, "an object");
+    return *node;
+}
+
+std::string as_text(const JsonNode* node, std::string_view key) {
+    if (node == nullptr || !node->IsString()) refuse_member(key, "text");
+    return {node->GetString(), node->GetStringLength()};
+}
+
+template <class Owner, class Number, std::size_t count>
+void read_numbers(const JsonNode& object, const std::array<layout::Member<Owner, Number>, count>& members,
+                  Owner& owner) {
+    for (const auto& [key, place] : members) {
+        const JsonNode* const node = member_of(object, key);
+        if (node == nullptr && !std::is_same_v<Number, double>) continue;
+        if (node == nullptr || !node->IsNumber() || node->GetDouble() < 0 || node->GetDouble() > 1e19)
+            refuse_member(key, "a number that is not negative");
+        owner.*place = node->GetDouble();
+    }
+}
+
+template <class Entry, class Members>
+std::map<std::string, Entry> read_entries(const JsonNode& object, const char* key, const Members& members) {
+    std::map<std::string, Entry> entries;
+    for (const auto& entry : as_object(member_of(object, key), key).GetObject()) {
+        const std::string name = as_text(&entry.name, key);
+        read_numbers(as_object(&entry.value, name), members, entries[name]);
+    }
+    return entries;
+}
+
+HeapDigest read_heap(const JsonNode& object) {
+    const auto breakdown = breakdown_named(as_text(member_of(object, "breakdown"), "breakdown"));
+    if (!breakdown) refuse_member("breakdown", "one that heapscope knows");
+    HeapDigest heap{.breakdown = *breakdown, .bands = read_entries<BandDigest>(object, "bands", layout::band)};
+    read_numbers(object, layout::heap, heap);
+    read_numbers(as_object(member_of(object, "whole"), "whole"), layout::band, heap.whole);
+    return heap;
+}
+
+Digest read_digest(const JsonNode& root) {
+    const JsonNode* const version = member_of(root, layout::version_key);
+    if (version == nullptr || !version->IsInt() || version->GetInt() < 1)
+        refuse_member(layout::version_key, "the format's version");
+    if (version->GetInt() > layout::version)
+        throw Error("this baseline is in format {}, from a later heapscope; upgrade, or save it again with this one",
+                    version->GetInt());
+
+    Digest digest{.run = {.program = as_text(member_of(root, "program"), "program"),
+                          .ghc_version = as_text(member_of(root, "ghc_version"), "ghc_version")}};
+    const std::string flags = as_text(member_of(root, "rts_flags"), "rts_flags");
+    for (const std::string_view flag : split_words(flags)) digest.run.rts_flags.emplace_back(flag);
+    const JsonNode* const finished = member_of(root, "finished");
+    if (finished == nullptr || !finished->IsBool()) refuse_member("finished", "true or false");
+    digest.finished = finished->GetBool();
+
+    if (const JsonNode* const heap = member_of(root, "heap")) digest.heap = read_heap(as_object(heap, "heap"));
+    if (const JsonNode* const costs = member_of(root, "time")) {
+        read_numbers(as_object(costs, "time"), layout::costs, digest.costs.emplace());
+        read_numbers(*costs, layout::optional_costs, *digest.costs);
+        digest.costs->centres = read_entries<CentreDigest>(*costs, "cost_centres", layout::centre);
+    }
+    if (const JsonNode* const runtime = member_of(root, "runtime")) {
+        read_numbers(as_object(runtime, "runtime"), layout::runtime, digest.runtime.emplace());
+        read_numbers(*runtime, layout::optional_runtime, *digest.runtime);
+    }
+    return digest;
+}
+
+}  // namespace
+
+bool looks_like_baseline(std::string_view start) { return contains(start, fmt::format("\"{}\"", layout::version_key)); }
+
+Profile read_baseline(Input& input) {
+    const std::string_view text = input.read_all(limits::baseline_bytes);
+    rapidjson::Document document;
+    document.Parse<rapidjson::kParseIterativeFlag | rapidjson::kParseFullPrecisionFlag>(text.data(), text.size());
+    if (document.HasParseError()) {
+        throw Error(
+            "line {}: this baseline is not valid JSON ({}); restore it, or save it again with heapscope check "
+            "--save-baseline",
+            1 + std::ranges::count(text.substr(0, document.GetErrorOffset()), '\n'),
+            contains(text, "<<<<<<<") ? "it holds a merge conflict"
+                                      : rapidjson::GetParseError_En(document.GetParseError()));
+    }
+    Profile profile{.format = FileKind::Baseline, .digest = read_digest(as_object(&document, "the whole file"))};
+    profile.run = profile.digest->run;
+    if (!profile.digest->finished)
+        profile.diagnostics.warn("it was saved from a run that was killed or still running", Condition::Unfinished);
+    return profile;
+}
+
+}  // namespace heapscope

@@ -1,0 +1,132 @@
+#include "parsers/config/reader.h"
+
+#include <fmt/ranges.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "parsers/limits.h"
+#include "parsers/quantity.h"
+#include "parsers/strings.h"
+
+namespace heapscope {
+namespace {
+
+template <class... Arguments>
+[[noreturn]] void refuse_at(const toml::source_region& place, fmt::format_string<Arguments...> message,
+                            Arguments&&... arguments) {
+    throw Error("line {}: {}", place.begin.line, fmt::format(message, std::forward<Arguments>(arguments)...));
+}
+
+const toml::table& table_of(const toml::node& node, std::string_view name,
+                            const std::vector<std::string_view>& keys = {}) {
+    const toml::table* const table = node.as_table();
+    if (table == nullptr) refuse_at(node.source(), "{} should be a table", name);
+    for (const auto& [key, value] : *table) {
+        if (!keys.empty() && std::ranges::count(keys, key.str()) == 0)
+            refuse_at(key.source(), "unknown key `{}` in {}, which takes {}", key.str(), name, fmt::join(keys, ", "));
+    }
+    return *table;
+}
+
+std::string text_of(const toml::node& node, std::string_view wanted) {
+    if (const auto* const number = node.as_integer()) return std::to_string(number->get());
+    if (!node.is_string()) refuse_at(node.source(), "expected {}, in quotes", wanted);
+    return node.as_string()->get();
+}
+
+double size_of(const toml::node& node) {
+    const auto bytes = parse_bytes(text_of(node, "a size"));
+    if (!bytes) refuse_at(node.source(), "expected a size, such as \"200MB\" or \"1.5 GiB\"");
+    return static_cast<double>(*bytes);
+}
+
+void read_flag(const toml::table& table, std::string_view key, bool& flag) {
+    const toml::node* const node = table.get(key);
+    if (node != nullptr && !node->is_boolean()) refuse_at(node->source(), "{} should be true or false", key);
+    if (node != nullptr) flag = node->as_boolean()->get();
+}
+
+/// One limit, or a list of an absolute and a relative one.
+Budget budget_of(const toml::node& node, bool is_time) {
+    Budget budget;
+    const auto set = [&](const toml::node& limit) {
+        if (limit.is_table()) refuse_at(limit.source(), "a pattern with a dot in it needs quotes");
+        const std::string text = text_of(limit, "a limit");
+        about_file(fmt::format("line {}", limit.source().begin.line), [&] { set_budget(budget, text, is_time); });
+    };
+    const toml::array* const list = node.as_array();
+    if (list == nullptr) set(node);
+    if (list != nullptr) std::ranges::for_each(*list, set);
+    if (list != nullptr && list->size() != std::max<std::size_t>(1, (budget.most ? 1 : 0) + (budget.growth ? 1 : 0)))
+        refuse_at(node.source(), "a list of limits holds one size, one percentage, or one of each");
+    return budget;
+}
+
+void read_budgets(const toml::node& node, Policy& policy) {
+    std::vector<std::string_view> keys(figure_names.begin(), figure_names.end());
+    keys.insert(keys.end(), {"bands", "cost_centres"});
+    for (const auto& [key, value] : table_of(node, "[budget]", keys)) {
+        if (const auto* const name = std::ranges::find(figure_names, key.str()); name != figure_names.end()) {
+            const auto figure = static_cast<Figure>(name - figure_names.begin());
+            policy.totals[figure] = budget_of(value, figure == Figure::Time);
+            continue;
+        }
+        for (const auto& [pattern, limit] : table_of(value, key.str())) {
+            if (pattern.empty()) refuse_at(pattern.source(), "a pattern cannot be empty");
+            (key == "bands" ? policy.bands : policy.centres)[std::string(pattern.str())] = budget_of(limit, false);
+        }
+    }
+}
+
+void read_acceptances(const toml::node& node, Policy& policy) {
+    if (!node.is_array()) refuse_at(node.source(), "each accepted growth is a table headed [[accept]]");
+    for (const toml::node& item : *node.as_array()) {
+        const toml::table& table = table_of(item, "[[accept]]", {"match", "reason", "up_to"});
+        const auto required = [&](std::string_view key) {
+            std::string text = table.contains(key) ? text_of(*table.get(key), "text") : "";
+            if (trim(text).empty()) refuse_at(item.source(), "[[accept]] needs a {}", key);
+            return text;
+        };
+        policy.accepted.push_back(
+            {required("match"), required("reason"),
+             table.contains("up_to") ? std::optional(size_of(*table.get("up_to"))) : std::nullopt});
+    }
+}
+
+}  // namespace
+
+void set_budget(Budget& budget, std::string_view text, bool is_time) {
+    if (const auto share = parse_share(text.starts_with('+') ? text.substr(1) : text)) {
+        budget.growth = share;
+    } else if (const auto most = is_time ? parse_seconds(text) : std::optional<double>(parse_bytes(text))) {
+        budget.most = most;
+    } else {
+        throw Error("`{}` is not a limit: give {}, or growth over the baseline, such as 10%", text,
+                    is_time ? "a time, such as 30s" : "a size, such as 200MB or 1.5 GiB");
+    }
+}
+
+Policy read_config(Input input) {
+    toml::table document;
+    const std::string_view text = input.read_all(limits::config_bytes);
+    try {
+        document = toml::parse(text);
+    } catch (const toml::parse_error& error) {
+        refuse_at(error.source(), "this is not valid TOML (sizes and patterns go in quotes): {}", error.description());
+    }
+    const toml::table& root =
+        table_of(document, "the file", {"version", "leaks", "allow_unfinished", "floor", "budget", "accept"});
+    if (const toml::node* const version = root.get("version"); version != nullptr && version->value<int>() != 1)
+        refuse_at(version->source(), "this heapscope reads version 1");
+
+    Policy policy;
+    read_flag(root, "leaks", policy.leaks);
+    read_flag(root, "allow_unfinished", policy.allow_unfinished);
+    if (const toml::node* const floor = root.get("floor")) policy.floor = size_of(*floor);
+    if (const toml::node* const budgets = root.get("budget")) read_budgets(*budgets, policy);
+    if (const toml::node* const accepted = root.get("accept")) read_acceptances(*accepted, policy);
+    return policy;
+}
+
+}  // namespace heapscope

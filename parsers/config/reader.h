@@ -1,0 +1,15 @@
+// Reads heapscope.toml, and the same values from flags.
+#pragma once
+
+#include "parsers/input/input.h"
+#include "parsers/model/policy.h"
+
+namespace heapscope {
+
+/// An unknown key or a bad value is an error that gives its line.
+[[nodiscard]] Policy read_config(Input input);
+
+/// Sets the part of `budget` that `text` gives: a size (or a time), or a percentage. Throws if it is neither.
+void set_budget(Budget& budget, std::string_view text, bool is_time = false);
+
+}  // namespace heapscope

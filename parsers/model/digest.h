@@ -1,0 +1,70 @@
+// The few figures of a run that comparing it with another needs. A baseline file stores exactly this.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "parsers/model/heap.h"
+#include "parsers/model/run.h"
+
+namespace heapscope {
+
+/// Sizes are whole numbers of bytes, so that a stored digest equals the one it was made from.
+struct BandDigest {
+    double peak = 0;
+    double mean = 0;
+    double late_mean = 0;  // over the run's last third, when caches are full
+    double at_heap_peak = 0;
+    double objects = 0;
+    double leak = 0;  // its growth, if it is a suspect
+    std::string source;
+};
+
+struct HeapDigest {
+    Breakdown breakdown = Breakdown::Unknown;
+    double censuses = 0;
+    Seconds duration = 0;
+    BandDigest whole;
+    double peak_noise = 0;                    // how much higher the true peak may have been, between two censuses
+    double mean_noise = 0;                    // how far sampling may have moved the mean
+    double peak_censuses = 0;                 // how many in a row saw the heap near its peak
+    double omitted_below = 0;                 // a band with a smaller mean may be missing
+    std::map<std::string, BandDigest> bands;  // by stable key
+};
+
+struct CentreDigest {
+    double bytes = 0;
+    Seconds time = 0;
+    std::string source;
+};
+
+/// Of the program itself, without the runtime's overheads.
+struct CostDigest {
+    std::optional<double> bytes;
+    Seconds time = 0;
+    double omitted_below = 0;
+    std::map<std::string, CentreDigest> centres;  // by stable key
+};
+
+struct RuntimeDigest {
+    std::optional<double> allocated;
+    std::optional<double> max_live;
+    std::optional<double> memory_in_use;
+    std::optional<double> gc_count;
+    std::optional<Seconds> gc_time;
+    std::optional<Seconds> max_pause;
+    std::optional<Seconds> elapsed;
+    double live_leak = 0;  // the growth of the live bytes, if there is no heap profile and they leak
+};
+
+struct Digest {
+    std::string file;
+    Run run;
+    bool finished = true;
+    std::optional<HeapDigest> heap;
+    std::optional<CostDigest> costs;
+    std::optional<RuntimeDigest> runtime;
+};
+
+}  // namespace heapscope

@@ -1,0 +1,37 @@
+// What a team asks of `check`, from heapscope.toml and the flags.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace heapscope {
+
+/// The totals of a run that can have a budget.
+enum class Figure : std::uint8_t { Peak, Mean, Allocation, Residency, Memory, Time };
+constexpr std::array<std::string_view, 6> figure_names{"peak", "mean", "allocation", "residency", "memory", "time"};
+
+struct Budget {
+    std::optional<double> most;    // in bytes, or seconds for time
+    std::optional<double> growth;  // as a share of the baseline
+};
+
+struct Acceptance {
+    std::string pattern;
+    std::string reason;
+    std::optional<double> up_to;  // bytes
+};
+
+struct Policy {
+    bool leaks = true;
+    bool allow_unfinished = false;
+    double floor = 64 << 10;  // no change of fewer bytes is a regression
+    std::map<Figure, Budget> totals;
+    std::map<std::string, Budget> bands;    // by pattern
+    std::map<std::string, Budget> centres;  // by pattern
+    std::vector<Acceptance> accepted;
+};
+
+}  // namespace heapscope

@@ -1,0 +1,109 @@
+#include "render/chart/diff_chart.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <filesystem>
+
+#include "render/chart/bar_chart.h"
+#include "render/document/prose.h"
+#include "render/text/quantities.h"
+#include "render/text/words.h"
+
+namespace heapscope {
+namespace {
+
+constexpr Colour rose{0xEE8073};
+constexpr Colour fell{0x7FB2E5};
+constexpr Colour unchanged{0xECECEC};
+
+/// Snapshots have no time axis, so each band's change is a bar.
+void add_change_bars(Page& page, const HeapPair& pair) {
+    std::vector<Bar> bars;
+    for (std::size_t i = 0; i < pair.sides[0].layers.layers.size(); ++i) {
+        const Layer& now = pair.sides[1].layers.layers[i];
+        const double change = now.figures.mean - pair.sides[0].layers.layers[i].figures.mean;
+        if (change != 0)
+            bars.push_back({band_label(now.band),
+                            std::abs(change),
+                            format_value(change, Unit::SizeChange),
+                            {change > 0 ? rose : fell},
+                            now.band.left_out > 0});
+    }
+    std::ranges::stable_sort(bars, std::greater{}, &Bar::value);
+    if (bars.empty()) {
+        page.add_message("Nothing changed.");
+    } else {
+        add_bars(page, page.free, std::move(bars));
+    }
+}
+
+}  // namespace
+
+HeapPair heap_pair_of(ComparedRun before, ComparedRun now, std::size_t top, Palette palette) {
+    auto [old_layers, new_layers] = shared_layers(std::move(*before.heap), std::move(*now.heap), top);
+    std::vector<Claim> claims = claims_of(new_layers.layers, palette);
+    for (std::size_t i = 0; i < claims.size(); ++i) claims[i].weight += old_layers.layers[i].figures.mean;
+    const std::vector<Fill> fills = assign_fills(claims, palette);
+    const auto caption = [](std::string_view side, const ComparedRun& run) {
+        return fmt::format("{}: {}", side, std::filesystem::path(run.digest.file).filename().string());
+    };
+    return {.sides = {HeapChart{.layers = std::move(old_layers), .fills = fills, .markers = std::move(before.markers)},
+                      HeapChart{.layers = std::move(new_layers), .fills = fills, .markers = std::move(now.markers)}},
+            .captions = {caption("Old", before), caption("New", now)}};
+}
+
+Scene lay_out(const HeapPair& pair, std::optional<Size> size, const MeasureText& measure) {
+    const auto& [before, now] = pair.sides;
+    const bool timed = before.layers.spans_time() && now.layers.spans_time();
+    Page page(size.value_or(timed ? Size{1200, 540} : Size{.height = bar_chart_height(now.fills.size())}), pair.heading,
+              measure);
+    if (!timed) {
+        add_change_bars(page, pair);
+        return std::move(page.scene);
+    }
+
+    std::vector<LegendEntry> legend = legend_of(now);
+    const std::vector<LegendEntry> old_legend = legend_of(before);
+    for (std::size_t i = 0; i < legend.size(); ++i)
+        legend[i].figure = fmt::format("{} → {}", old_legend[i].figure, legend[i].figure);
+    page.add_legend(std::move(legend), "largest size, old → new");
+
+    std::array frames{frame_of(before), frame_of(now)};
+    const auto joint = [](Range a, Range b) { return Range{std::min(a.low, b.low), std::max(a.high, b.high)}; };
+    frames[0].value = frames[1].value = joint(frames[0].value, frames[1].value);
+    if (frames[0].clock == frames[1].clock) frames[0].time = frames[1].time = joint(frames[0].time, frames[1].time);
+    constexpr double gutter = 24;
+    const double width = (page.free.width() - gutter) / 2;
+    for (std::size_t side = 0; side < 2; ++side) {
+        const double left = page.free.left + (width + gutter) * static_cast<double>(side);
+        frames.at(side).caption = pair.captions.at(side);
+        if (frames.at(1 - side).markers.empty() != frames.at(side).markers.empty())
+            frames[0].markers = frames[1].markers = {};  // they would shift one plot
+        add_heap_plot(page, {left, page.free.top, left + width, page.free.bottom}, pair.sides.at(side),
+                      frames.at(side));
+    }
+    return std::move(page.scene);
+}
+
+FlameGraph flame_of(const TreeDiff& diff, Metric metric, Palette palette) {
+    const Colour up = palette == Palette::Grey ? Colour{0x8F8F8F} : rose;
+    const Colour down = palette == Palette::Grey ? Colour{0xF7F7F7} : fell;
+    const Colour same = palette == Palette::Grey ? Colour{0xCFCFCF} : unchanged;
+    const Unit unit = metric == Metric::Time         ? Unit::TimeChange
+                      : metric == Metric::Allocation ? Unit::SizeChange
+                                                     : Unit::CountChange;
+    FlameGraph graph{.key = {{"more than before", up}, {"the same", same}, {"less than before", down}}};
+    for (std::size_t i = 0; i < diff.frames.size(); ++i) {
+        const Frame& frame = diff.frames[i];
+        const double change = diff.changes[i];
+        const double strength = frame.total > 0 ? std::sqrt(std::min(1.0, std::abs(change) / frame.total)) : 0;
+        graph.boxes.push_back({frame_label(frame, diff.tree), frame.node == no_id ? "" : format_value(change, unit),
+                               frame.depth, frame.total, blend(same, change > 0 ? up : down, strength)});
+    }
+    return graph;
+}
+
+}  // namespace heapscope

@@ -1,0 +1,21 @@
+// The suspects of each leak, unstacked, with the trend that was found.
+#pragma once
+
+#include "analysis/leaks/leaks.h"
+#include "render/chart/page.h"
+#include "render/chart/palette.h"
+
+namespace heapscope {
+
+struct LeakChart {
+    Heading heading;
+    const Heap& heap;
+    const LeakReport& report;
+    Palette palette = Palette::Colour;
+};
+
+/// Each finding has a plot of its own, since a small leak would lie flat beside a large one. With none, it is the
+/// whole heap that is drawn.
+[[nodiscard]] Scene lay_out(const LeakChart& chart, std::optional<Size> size, const MeasureText& measure);
+
+}  // namespace heapscope

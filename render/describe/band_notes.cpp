@@ -1,0 +1,149 @@
+#include "render/describe/band_notes.h"
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/pattern.h"
+#include "parsers/model/band_name.h"
+#include "parsers/strings.h"
+
+namespace heapscope {
+namespace {
+
+struct NoteEntry {
+    std::string_view patterns;  // separated by spaces, and tried on the bare name
+    BandNote note;
+    bool of_objects = true;  // false if it can also be the name of a cost centre
+};
+
+// The first that matches is used.
+constexpr std::array<NoteEntry, 17> notes{{
+    {"^$w",
+     {"A worker: the strict inner part that GHC split from the function named after $w.",
+      "Look in that function for data that is built and then kept."},
+     false},
+    {"^$f ^$c ^$d",
+     {"A class instance or method: $fShowFoo is instance Show Foo, and $c marks a method.",
+      "Look in that instance, and in what keeps its results."},
+     false},
+    {"^PINNED$",
+     {"Pinned memory: ByteStrings and foreign buffers, which the collector cannot move.",
+      "One small live ByteString holds its whole block, and a slice its whole parent. Copy what is kept, or use "
+      "ShortByteString."},
+     false},
+    {"^CAF .CAF$",
+     {"A top-level value, which lives as long as any code that names it can still run.",
+      "A large lazy top-level list is kept as it is forced. Make it a function's result, or try -fno-full-laziness."},
+     false},
+    {"^THUNK ^AP$ ^stg_sel ^stg_ap ^sat_ ^sat$",
+     {"Thunks: computations that nothing has forced yet.",
+      "Usually a lazy accumulator or field. Force it with foldl', modifyIORef', a bang pattern, a strict field or "
+      "Data.Map.Strict."}},
+    {"^BLACKHOLE$ ^AP_STACK$",
+     {"Thunks that are being forced right now.",
+      "So many at once means a long chain of them. Force each link as it is made."}},
+    {"^STACK$ ^TSO$",
+     {"Thread stacks.",
+      "Deep recursion, often a chain of thunks being forced or mapM over a long list; or threads that never end."}},
+    {"^ARR_WORDS ^ByteString$ ^Text$ ^PS$ ^BS$ ^ForeignPtrContents$ ^PlainPtr$",
+     {"Byte arrays: the contents of ByteString, Text, Integer and unboxed arrays.",
+      "Find the value that holds them. A slice keeps its whole parent, so copy small pieces that are kept for long."}},
+    {"^:$ ^[]$ ^List$ ^C#$ ^Char$",
+     {"List cells, which includes every String.",
+      "A list is kept whole if it is walked twice or appended to for ever. Fold it in one pass, stream it, or use Text "
+      "or a vector."}},
+    {"^I#$ ^D#$ ^W#$ ^F#$ ^I64#$ ^W64#$ ^W8#$ ^W32#$ ^IS$ ^S#$ ^Int$ ^Double$ ^Integer$ ^Word$ ^Float$",
+     {"Boxed numbers; under -hy, also thunks that will give a number.",
+      "Often a lazy sum or counter: force it. Otherwise a container holds them, and strict unpacked fields or an "
+      "unboxed vector drop the boxes."}},
+    {"^Bin$ ^Tip$ ^Map$ ^IntMap$ ^Set$ ^HashMap$ ^Leaf$ ^BitmapIndexed$",
+     {"The nodes of a map or set.", "Keys are added and never removed. Evict old ones, or bound its size."}},
+    {"MUT_ARR_PTRS",
+     {"Boxed arrays: Array, Vector, and the insides of hash maps.",
+      "A table or buffer only ever grows. Bound it, and clear slots that are done with."}},
+    {"^FUN ^PAP$ ^->",
+     {"Functions, with the variables that they captured.",
+      "Callbacks or composed functions pile up, as in a difference list or a lazy Writer. Unregister them, or keep "
+      "data instead."}},
+    {"^MVAR ^TVAR$ ^MUT_VAR ^WEAK$",
+     {"Mutable cells and weak pointers.",
+      "Often a channel that is written faster than it is read, or handles that are never closed. Use a bounded "
+      "queue."}},
+    {"^DRAG$",
+     {"Data that is still kept after its last use.",
+      "Something holds on to it too long. +RTS -hc -hbdrag shows what made it, and -hr what keeps it."}},
+    {"^VOID$",
+     {"Data that is never used at all.", "Often thunks that nothing demands. +RTS -hc -hbvoid shows what made it."}},
+    {"^LAG$",
+     {"Data that is made long before its first use.",
+      "Often thunks that are forced only at the end. Force them earlier, or make the data later."}},
+}};
+
+}  // namespace
+
+std::optional<BandNote> note_on(std::string_view name, Breakdown breakdown) {
+    name = split_id(name).text;
+    const bool of_code = breakdown == Breakdown::Stack || breakdown == Breakdown::CostCentre ||
+                         breakdown == Breakdown::Retainer || breakdown == Breakdown::Module;
+    std::vector<std::string_view> bare{of_code ? split_stack(name).front() : split_qualified(name).name};
+    if (breakdown == Breakdown::InfoTable) {  // `label (Type, CLOSURE_TYPE) source`
+        const std::size_t open = name.find(" (");
+        if (open == std::string_view::npos)
+            return BandNote{
+                "Objects whose code has no source information.",
+                "Build the libraries with -finfo-table-map too, or take +RTS -hT to see their constructors."};
+        bare = split_words(name.substr(open + 2));
+        for (std::string_view& word : bare) word = word.substr(0, word.find_last_not_of(",)") + 1);
+        bare.push_back(name.substr(0, open));
+    }
+    for (const auto& [patterns, note, of_objects] : notes) {
+        for (const std::string_view pattern : split_words(patterns)) {
+            if (!(of_objects && of_code) &&
+                std::ranges::any_of(bare, [&](std::string_view word) { return matches_pattern(pattern, word); }))
+                return note;
+        }
+    }
+    if (name.starts_with('<'))
+        return BandNote{"Thunks or functions made by this binding.",
+                        "If it is a lazy accumulator or field, force it with a bang pattern or a strict field."};
+    return std::nullopt;
+}
+
+BandNote general_note(Breakdown breakdown) {
+    switch (breakdown) {
+        case Breakdown::Stack:
+        case Breakdown::CostCentre:
+        case Breakdown::Module:
+            return {"Data that this code made; something else may be what keeps it.",
+                    "Usually a collection that is only added to, a lazy accumulator, or a list that is needed twice."};
+        case Breakdown::Retainer:
+            return {"Data that this code keeps alive.", "Let go of it there: force the thunk, or remove the entry."};
+        case Breakdown::Era:
+            return {"Data made in this era that is still live.",
+                    "Data from early eras that never goes is either set-up or a leak."};
+        case Breakdown::Unknown:
+            return {"Data that is still reachable.",
+                    "Usually a collection that is only added to, or a lazy accumulator."};
+        default:
+            return {"Values of this kind that are still reachable.",
+                    "Usually a collection that is only added to, or a lazy field that holds more than it needs."};
+    }
+}
+
+std::string_view next_profile(Breakdown breakdown) {
+    switch (breakdown) {
+        case Breakdown::Stack:
+        case Breakdown::CostCentre:
+        case Breakdown::Module: return "+RTS -hd shows what these objects are, and -hr what keeps them.";
+        case Breakdown::InfoTable:
+        case Breakdown::Source: return "+RTS -hr on a profiled build, or ghc-debug, shows what keeps them.";
+        case Breakdown::Retainer:
+        case Breakdown::Biography:
+        case Breakdown::Era: return "+RTS -hc shows which code made the data, and -hy its types.";
+        case Breakdown::Unknown: return "+RTS -hT -l shows what the data is, without a rebuild.";
+        default:
+            return "+RTS -hi -l (built with -finfo-table-map) or -hc (built with -prof) shows where they are made.";
+    }
+}
+
+}  // namespace heapscope

@@ -1,0 +1,204 @@
+#include "render/describe/diff.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "render/document/prose.h"
+#include "render/text/quantities.h"
+#include "render/text/words.h"
+
+namespace heapscope {
+namespace {
+
+Value relative(double before, double now) { return before > 0 ? Value(100 * (now - before) / before) : Value(); }
+
+Table totals_table(const Digest& before, const Digest& now, const Diff& diff) {
+    Table table{.key = "totals",
+                .label = "Totals",
+                .columns = {{"figure"},
+                            {"", "Figure"},
+                            {"old", "Old", Unit::Size},
+                            {"new", "New", Unit::Size},
+                            {"change", "Change", Unit::Size},
+                            {"change_percent", "By", Unit::PercentChange},
+                            {"beyond_noise"}}};
+    const auto add = [&](std::string_view key, std::string_view label, Unit unit, std::optional<double> old,
+                         std::optional<double> value, Value notable = {}) {
+        const Unit change = unit == Unit::Size   ? Unit::SizeChange
+                            : unit == Unit::Time ? Unit::TimeChange
+                                                 : Unit::CountChange;
+        if (old && value)
+            table.rows.push_back({key, title_for({}, std::string(label)), Value(*old).in(unit), Value(*value).in(unit),
+                                  Value(*value - *old).in(change), relative(*old, *value), std::move(notable)});
+    };
+    for (const Change& change : diff.totals) {
+        add(figure_names.at(static_cast<std::size_t>(change.figure)), figure_words(change.figure),
+            unit_of(change.figure), change.before, change.now,
+            usual_tolerance(change.figure) ? Value(std::ranges::count(diff.notable, change.figure, &Change::figure) > 0)
+                                           : Value());
+    }
+    if (before.heap && now.heap && before.heap->whole.objects > 0 && now.heap->whole.objects > 0)
+        add("objects", "objects", Unit::Count, before.heap->whole.objects, now.heap->whole.objects);
+    if (before.runtime && now.runtime) {
+        add("gc_count", "collections", Unit::Count, before.runtime->gc_count, now.runtime->gc_count);
+        add("gc_time", "time in GC", Unit::Time, before.runtime->gc_time, now.runtime->gc_time);
+        add("max_pause", "longest pause", Unit::Time, before.runtime->max_pause, now.runtime->max_pause);
+    }
+    return table;
+}
+
+/// `row_of(name, status, old, new)` makes a row; the changes past `top` are summed into the rest by `add`.
+template <class Entry, class MakeRow, class Add>
+void add_changes(Table& table, const std::vector<EntryChange<Entry>>& changes, std::size_t top, std::string_view noun,
+                 MakeRow row_of, Add add) {
+    Entry old_rest;
+    Entry new_rest;
+    for (const auto& [key, before, now] : changes) {
+        if (top == 0 || table.rows.size() < top) {
+            table.rows.push_back(row_of(key,
+                                        !before ? "new"
+                                        : !now  ? "gone"
+                                                : Value(),
+                                        before.value_or(Entry{}), now.value_or(Entry{})));
+        } else {
+            add(old_rest, before.value_or(Entry{}));
+            add(new_rest, now.value_or(Entry{}));
+        }
+    }
+    if (changes.size() > table.rows.size())
+        table.rest = row_of(count_of(changes.size() - table.rows.size(), fmt::format("other {}", noun)), Value(),
+                            old_rest, new_rest);
+}
+
+Table bands_table(const Digest& before, const Digest& now, const Diff& diff, std::size_t top) {
+    const bool timed = before.heap->censuses > 1 || now.heap->censuses > 1;
+    const bool counted = before.heap->whole.objects > 0 && now.heap->whole.objects > 0;
+    Table table{.key = "bands",
+                .label = timed ? "Bands that changed, by their mean over each run" : "Bands that changed",
+                .columns = {{"name", "Band", Unit::Name},
+                            {"status", "Is"},
+                            {"old_mean_bytes", "Old", Unit::Size, 2},
+                            {"new_mean_bytes", "New", Unit::Size},
+                            {"mean_change_bytes", "Change", Unit::SizeChange},
+                            {"old_peak_bytes", "", Unit::Size},
+                            {"new_peak_bytes", "", Unit::Size},
+                            {"peak_change_bytes", timed ? "At its peak" : "", Unit::SizeChange, 1},
+                            {"count_change", "Objects", Unit::CountChange},
+                            {"source", "Source", Unit::Source, 3}}};
+    add_changes(
+        table, diff.bands, top, "band",
+        [&](const std::string& name, const Value& status, const BandDigest& a, const BandDigest& b) -> Row {
+            const auto peak = [known = a.peak + b.peak > 0](double size) {
+                return known ? Value(size) : Value();
+            };  // peaks do not add up
+            return {name,
+                    status,
+                    a.mean,
+                    b.mean,
+                    b.mean - a.mean,
+                    peak(a.peak),
+                    peak(b.peak),
+                    peak(b.peak - a.peak),
+                    counted ? Value(b.objects - a.objects) : Value(),
+                    if_given(b.source.empty() ? a.source : b.source)};
+        },
+        [](BandDigest& sum, const BandDigest& band) {
+            sum.mean += band.mean;
+            sum.objects += band.objects;
+        });
+    return table;
+}
+
+Table centres_table(const Digest& before, const Digest& now, const Diff& diff, std::size_t top) {
+    const bool counted = before.costs->bytes && now.costs->bytes;
+    Table table{.key = "cost_centres",
+                .label = "Cost centres that changed, by their own cost",
+                .columns = {{"name", "Cost centre", Unit::Name},
+                            {"status", "Is"},
+                            {"old_alloc_bytes", "Old", Unit::Size, 2},
+                            {"new_alloc_bytes", "New", Unit::Size, 1},
+                            {"alloc_change_bytes", "Allocation", Unit::SizeChange},
+                            {"old_seconds", "", Unit::Time},
+                            {"new_seconds", "", Unit::Time},
+                            {"time_change_seconds", "Time", Unit::TimeChange},
+                            {"source", "Source", Unit::Source, 3}}};
+    add_changes(
+        table, diff.centres, top, "cost centre",
+        [&](const std::string& name, const Value& status, const CentreDigest& a, const CentreDigest& b) -> Row {
+            const auto bytes = [counted](double size) { return counted ? Value(size) : Value(); };
+            return {name,
+                    status,
+                    bytes(a.bytes),
+                    bytes(b.bytes),
+                    bytes(b.bytes - a.bytes),
+                    a.time,
+                    b.time,
+                    b.time - a.time,
+                    if_given(b.source.empty() ? a.source : b.source)};
+        },
+        [](CentreDigest& sum, const CentreDigest& centre) {
+            sum.bytes += centre.bytes;
+            sum.time += centre.time;
+        });
+    return table;
+}
+
+void add_verdict(Document& document, const Diff& diff) {
+    const bool same = diff.bands.empty() && diff.centres.empty() &&
+                      std::ranges::all_of(diff.totals, [](const Change& change) { return change.amount() == 0; });
+    if (diff.notable.empty()) {
+        document.verdict =
+            same ? "Nothing changed." : "Neither the heap nor allocation changed by more than the usual tolerance.";
+        return;
+    }
+    const auto rose = [](const Change& change) { return change.amount() > 0; };
+    const auto worse = std::ranges::find_if(diff.notable, rose);
+    const Change& change = worse == diff.notable.end() ? diff.notable.front() : *worse;
+    document.tone = rose(change) ? Tone::Bad : Tone::Good;
+    document.verdict = title_for(
+        {}, fmt::format("{} {}", figure_words(change.figure), change_words(change.figure, change.before, change.now)));
+    if (!change.causes.empty()) {
+        const Contribution& cause = rose(change) ? change.causes.front() : change.causes.back();
+        document.verdict += fmt::format(", most of all in {} ({})", quote_name(cause.key),
+                                        format_value(cause.amount, Unit::SizeChange));
+    }
+    document.verdict += '.';
+}
+
+}  // namespace
+
+std::string_view figure_words(Figure figure) {
+    constexpr std::array words{"peak heap", "mean heap", "allocation", "maximum residency", "memory in use", "time"};
+    return words.at(static_cast<std::size_t>(figure));
+}
+
+Unit unit_of(Figure figure) { return figure == Figure::Time ? Unit::Time : Unit::Size; }
+
+std::string change_words(Figure figure, double before, double now) {
+    const double percent = before > 0 ? 100 * std::abs(now - before) / before : 0;
+    const std::string amount = before <= 0                        ? ""
+                               : now < before && percent >= 99.95 ? " over 99.9%"
+                                                                  : " " + format_percent(percent);
+    return fmt::format("{}{}, from {} to {}", now > before ? "rose" : "fell", amount,
+                       format_value(before, unit_of(figure)), format_value(now, unit_of(figure)));
+}
+
+Document describe_diff(const Digest& before, const Digest& now, const Diff& diff, std::size_t top) {
+    Document document{.title = title_for(now.run, "what changed")};
+    add_verdict(document, diff);
+    const auto command = [differ = before.run.command != now.run.command](const Digest& digest) {
+        return differ && !digest.run.command.empty() ? "from " + quote_name(digest.run.command) : "";
+    };
+    document.sections.push_back({.facts = {{{"old", "Old", Unit::Name}, before.file, command(before)},
+                                           {{"new", "New", Unit::Name}, now.file, command(now)}}});
+    Section& changes = document.sections.emplace_back();
+    if (before.heap && now.heap) changes.tables.push_back(bands_table(before, now, diff, top));
+    if (before.costs && now.costs) changes.tables.push_back(centres_table(before, now, diff, top));
+    changes.tables.insert(changes.tables.begin(), totals_table(before, now, diff));
+    return document;
+}
+
+}  // namespace heapscope

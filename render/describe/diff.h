@@ -1,0 +1,17 @@
+// The result of `diff`.
+#pragma once
+
+#include "analysis/compare/diff.h"
+#include "render/document/document.h"
+
+namespace heapscope {
+
+[[nodiscard]] Document describe_diff(const Digest& before, const Digest& now, const Diff& diff, std::size_t top);
+
+/// `peak heap`, `allocation` and so on.
+[[nodiscard]] std::string_view figure_words(Figure figure);
+[[nodiscard]] Unit unit_of(Figure figure);
+/// `rose 42% from 4.10 MiB to 5.82 MiB`.
+[[nodiscard]] std::string change_words(Figure figure, double before, double now);
+
+}  // namespace heapscope

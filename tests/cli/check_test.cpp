@@ -1,0 +1,147 @@
+#include "support/support.h"
+
+namespace heapscope::test {
+
+TEST_CASE("check's exit status says pass, fail, error or cannot tell", "[cli][check]") {
+    const auto [arguments, status] = GENERATE(table<std::string, int>({
+        {"$S/average-strict-hc.hp", 0},
+        {"$S/shop-thunks-hy.hp", 1},
+        {"$S/shop-thunks-hy.hp --accept 'Int=a known counter'", 0},
+        {"$S/shop-thunks-hy.hp --baseline $S/shop-thunks-hy.eventlog", 0},
+        {"$S/shop-thunks-hy.hp --baseline $S/shop-thunks-hd.hp", 2},
+        {"$S/shop-thunks-hy.hp --no-leaks", 3},
+        {"$S/shop-base-exact.prof", 3},
+        {"$S/shop-thunks-pj.prof --baseline $S/shop-base-exact.prof", 0},
+        {"$S/shop-thunks-pj.prof --baseline $S/shop-base-exact.prof --max-cost-centre countRevenue=10%", 1},
+        {"$S/pipelines-words-string.prof --baseline $S/pipelines-words-bytes.prof", 1},
+        {"$S/shop-base-exact.prof --baseline $S/average-strict-hc.hp", 3},
+        {"$S/shop-sessions.s.txt --max-residency 5MB", 1},
+        {"$S/average-strict-hc.hp --max-peak 10%", 3},
+        {"$S/average-strict-hc.hp --max-peak lots", 2},
+        {"$A/no-censuses.hp", 3},
+        {"$A/plain.hp", 3},
+        {"$A/cut-in-number.hp --max-peak 1MB --allow-unfinished", 3},
+        {"$A/cut-in-number.hp --max-peak 1000", 1},
+        {"$A/plain.hp --baseline $A/cut-in-number.hp", 3},
+        {"$A/shop-killed.hp --no-leaks --max-peak 1GB", 3},
+        {"$A/shop-killed.hp --no-leaks --max-peak 1GB --allow-unfinished", 0},
+        {"$A/census-later.txt --baseline $A/census.txt", 0},
+    }));
+    const Outcome outcome = Sandbox().run("heapscope check " + arguments);
+    CAPTURE(arguments, outcome.out, outcome.err);
+    CHECK(outcome.status == status);
+}
+
+TEST_CASE("a saved baseline gives the same findings as its profile, and holds no command line", "[cli][check]") {
+    const auto [before, now] =
+        GENERATE(table<std::string, std::string>({{"shop-base-hi.eventlog", "shop-sessions-hi.eventlog"},
+                                                  {"average-strict-hc.hp", "average-two-pass-hc.hp"},
+                                                  {"pipelines-hash-bytes.prof", "pipelines-hash-string.prof"}}));
+    const Sandbox sandbox;
+    sandbox.ok(fmt::format("heapscope check $S/{} --save-baseline base.json", before));
+    CHECK(sandbox.read("base.json").size() < 4000);
+    for (const char* argument : {"batches", "3000000", "words.txt"})
+        CHECK(!contains(sandbox.read("base.json"), argument));
+    const Outcome stored = sandbox.run(fmt::format("heapscope check $S/{} --baseline base.json --format csv", now));
+    CHECK(stored.status == 1);
+    CHECK(stored.out ==
+          sandbox.run(fmt::format("heapscope check $S/{} --baseline $S/{} --format csv", now, before)).out);
+}
+
+TEST_CASE("a baseline in the first format still opens", "[cli][check]") {
+    const Json json(
+        Sandbox().ok("heapscope diff $ROOT/tests/data/baseline-1.json $S/names-hc.hp $S/names-hc.prof "
+                     "$S/names-hc.eventlog --format json"));
+    CHECK(json.size("/totals") >= 6);
+    for (const auto& total : json.at("/totals").GetArray()) CHECK(total["change"].GetDouble() == 0);
+}
+
+TEST_CASE("a failed save leaves the old baseline whole", "[cli][check]") {
+    const std::string command =
+        GENERATE("heapscope check $A/cut-in-number.hp", "heapscope check $A/no-censuses.hp",
+                 "ulimit -f 0; heapscope check $S/names-hc.hp", "heapscope check $A/plain.hp --baseline base.json");
+    const Sandbox sandbox;
+    sandbox.ok("heapscope check $A/plain.hp --save-baseline base.json");
+    const std::string before = sandbox.read("base.json");
+    CHECK(sandbox.run(command + " --save-baseline base.json").status >= 2);
+    CHECK(sandbox.read("base.json") == before);
+    CHECK(sandbox.files() == Strings{"base.json"});
+}
+
+TEST_CASE("a bad baseline is a clear error", "[cli][check]") {
+    const auto [edit, message] =
+        GENERATE(table<std::string, std::string>({{"head -n 12", "not valid JSON"},
+                                                  {"sed '4i<<<<<<< HEAD'", "merge conflict"},
+                                                  {R"(sed 's/"mean":[0-9]*/"mean":-1/')", "\"mean\" should be"},
+                                                  {R"(sed 's/baseline": 1/baseline": 9/')", "later heapscope"}}));
+    const Outcome outcome =
+        Sandbox().run(fmt::format("heapscope check $A/plain.hp --save-baseline good.json; {} good.json > bad.json; "
+                                  "heapscope check $A/plain.hp --baseline bad.json",
+                                  edit));
+    CHECK(outcome.status == 2);
+    CHECK(contains(outcome.err, message));
+}
+
+TEST_CASE("heapscope.toml is found in the current folder, as Windows saves it too", "[cli][check]") {
+    const Sandbox sandbox;
+    sandbox.write("heapscope.toml", "\xEF\xBB\xBF[budget]  \r\npeak = \"1 KB\"\r\n");
+    CHECK(sandbox.run("heapscope check $A/plain.hp --format json").json().text("/findings/0/rule") == "peak");
+    CHECK(sandbox.run("heapscope check $A/plain.hp --max-peak 2KB").status == 0);
+}
+
+TEST_CASE("CI formats point at the source line and keep names as text", "[cli][check]") {
+    const Sandbox sandbox;
+    CHECK(sandbox.run("heapscope check $S/shop-thunks-hc.eventlog --format github --source-root app")
+              .out.starts_with("::error file=app/Shop.hs,line=54,title=heapscope%3A leak in countRevenue"));
+    const std::string junit = sandbox.run("heapscope check $S/names-hc.hp --format junit").out;
+    CHECK(contains(junit, R"(tests="1" failures="1" errors="0")"));
+    CHECK(contains(junit, "&#60;/script&#62;"));
+    CHECK(!contains(junit, "</script>"));
+}
+
+TEST_CASE("diff shows what was saved and where, down to one object", "[cli][diff]") {
+    const Sandbox sandbox;
+    CHECK(Json(sandbox.ok("heapscope diff $S/pipelines-hash-{string,bytes}.prof -o a.svg --format json"))
+              .text("/cost_centres/0/name") == "Main.hashLetters");
+    const Json censuses(sandbox.ok("heapscope diff $A/census{,-later}.txt -o b.svg --format json"));
+    CHECK(censuses.size("/bands") == 2);
+    CHECK(censuses.number("/bands/1/count_change") == 1);
+    CHECK(contains(sandbox.run("heapscope diff $S/shop-thunks-p{a,j}.prof").err, "RTS flags differ"));
+}
+
+TEST_CASE("leaks explains a finding, or names the flag that would let it tell", "[cli][leaks]") {
+    const Sandbox sandbox;
+    CHECK(contains(
+        Json(sandbox.ok("heapscope leaks $S/shop-thunks-hd.hp -o a.svg --format json")).text("/leaks/0/explanation"),
+        "Thunks"));
+    const Json few(sandbox.ok("heapscope leaks $A/plain.hp --format json"));
+    CHECK(few.size("/leaks") == 0);
+    CHECK(contains(few.text("/headline"), "+RTS -i"));
+}
+
+TEST_CASE("with the real compiler, the gate passes healthy runs and names each planted fault", "[.][peers]") {
+    const Sandbox sandbox;
+    sandbox.ok("ghc -v0 -O -prof -fprof-auto-top -rtsopts -outputdir objects -o ingest $ROOT/tests/data/Ingest.hs");
+    for (const std::string load : {"window", "memo", "batches", "compact"}) {
+        const auto check = [&](std::string_view fault, std::string_view options) {
+            return sandbox.run(
+                fmt::format("./ingest {} {} +RTS -hc -i0.001 -P > /dev/null && heapscope check ingest.hp ingest.prof "
+                            "--format json {}",
+                            load, fault, options));
+        };
+        CAPTURE(load);
+        REQUIRE(check("none", "--save-baseline base.json").status == 0);
+        const Outcome healthy = check("none", "--baseline base.json");
+        INFO(healthy.out);
+        CHECK(healthy.status == 0);
+        for (const auto& [fault, culprit] :
+             std::map<std::string, std::string>{{"lazy", "tally"}, {"late", "register"}}) {
+            const Outcome leaking = check(fault, "--baseline base.json");
+            INFO(leaking.out);
+            REQUIRE(leaking.status == 1);
+            CHECK(contains(leaking.json().text("/findings/0/band"), culprit));
+        }
+    }
+}
+
+}  // namespace heapscope::test
