@@ -27,6 +27,7 @@ add_layer(parsers
   PRIVATE Boost::headers PkgConfig::glib tomlplusplus PkgConfig::rapidjson PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB Iconv::Iconv)
 add_layer(analysis PUBLIC heapscope_parsers)
 add_layer(render PUBLIC heapscope_analysis PRIVATE PkgConfig::pangocairo PkgConfig::rapidjson protozero ZLIB::ZLIB)
+include(cmake/Page.cmake)
 add_layer(cli PUBLIC heapscope_render CLI11::CLI11)
 target_compile_definitions(heapscope_cli PRIVATE HEAPSCOPE_VERSION="${PROJECT_VERSION}")
 # CLI11 is slow to compile, so the layer that uses it is compiled in one piece.

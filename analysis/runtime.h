@@ -25,6 +25,15 @@ struct RuntimeFigures {
 /// A series of live bytes without the collection at exit, which finds the program's data already gone.
 [[nodiscard]] std::deque<Reading> before_exit(std::deque<Reading> live, const Runtime& runtime);
 
+/// A value for each of at most so many equal stretches of the run, at its middle.
+struct Course {
+    std::vector<Seconds> times;
+    std::vector<double> values;
+};
+[[nodiscard]] Course longest_pauses(const Runtime& runtime, std::size_t most_stretches);
+/// In bytes a second. What was allocated between two readings is spread evenly over the time between them.
+[[nodiscard]] Course allocation_rates(const Runtime& runtime, std::size_t most_stretches);
+
 /// Heap censuses force collections, so with `censused` the time in GC raises no concern.
 [[nodiscard]] RuntimeFigures measure(const Runtime& runtime, bool censused);
 

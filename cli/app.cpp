@@ -21,6 +21,7 @@ Status run_command(std::vector<std::string> arguments) {
     add_diff(app);
     add_check(app, status);
     add_flame(app);
+    add_report(app);
     add_export(app);
     add_hp2ps(app);
     try {

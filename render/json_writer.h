@@ -1,6 +1,7 @@
 // A thin layer over RapidJSON's writers that keeps text valid and numbers finite.
 #pragma once
 
+#include <fmt/format.h>
 #include <rapidjson/prettywriter.h>
 #include <rapidjson/stringbuffer.h>
 

@@ -20,9 +20,14 @@ HeapFigures measure(const Heap& heap) {
     if (heap.censuses.empty()) return figures;
 
     const std::vector<double> weights = census_weights(heap);
+    figures.duration = heap.censuses.back().time - heap.censuses.front().time;
+    const Seconds middle = heap.censuses.front().time + figures.duration / 2;  // the weighted mean of the times
+    double time_variance = 0;
     for (std::size_t i = 0; i < heap.censuses.size(); ++i) {
         const Census& census = heap.censuses[i];
         const double weight = weights[i];
+        const Seconds offset = census.time - middle;
+        time_variance += weight * offset * offset;
         figures.mean += weight * static_cast<double>(census.total);
         if (census.total > figures.peak) {
             figures.peak = census.total;
@@ -34,16 +39,17 @@ HeapFigures measure(const Heap& heap) {
             const double weighted = weight * static_cast<double>(bytes);
             band.peak = std::max(band.peak, bytes);
             band.mean += weighted;
+            band.fitted_growth += weighted * offset;
             band.deviation += weighted * static_cast<double>(bytes);  // the mean square, until the loop below
         }
     }
 
     figures.peak_time = heap.censuses[figures.peak_census].time;
-    figures.duration = heap.censuses.back().time - heap.censuses.front().time;
     figures.byte_seconds = figures.mean * figures.duration;
     for (const auto [band, bytes] : heap.censuses[figures.peak_census].sizes) figures.bands[band].at_heap_peak = bytes;
     for (const auto [band, bytes] : heap.censuses.back().sizes) figures.bands[band].last = bytes;
     for (BandFigures& band : figures.bands) {
+        band.fitted_growth = time_variance > 0 ? band.fitted_growth / time_variance * figures.duration : 0;
         band.byte_seconds = band.mean * figures.duration;
         band.deviation = std::sqrt(std::max(0.0, band.deviation - band.mean * band.mean));
     }

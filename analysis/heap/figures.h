@@ -17,6 +17,7 @@ struct BandFigures {
     double byte_seconds = 0;
     double mean = 0;
     double deviation = 0;
+    double fitted_growth = 0;  // over the whole run, of the straight line that fits best
 };
 
 struct HeapFigures {

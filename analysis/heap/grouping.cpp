@@ -70,7 +70,8 @@ std::string_view unknown_group(Breakdown by) {
                 possible.empty() ? "its bands cannot be regrouped" : "it can give " + possible, way_out);
 }
 
-void regroup(Heap& heap, Breakdown by, const Filter& filter) {
+/// The groups, and the one that each band goes to.
+std::pair<std::vector<Band>, std::vector<BandId>> groups_of(const Heap& heap, Breakdown by, const Filter& filter) {
     NameTable names;
     std::vector<Band> groups;
     std::vector<BandId> new_ids;
@@ -78,8 +79,8 @@ void regroup(Heap& heap, Breakdown by, const Filter& filter) {
     for (const Band& band : heap.bands) {
         const std::string name = group_name(band, heap, by)
                                      .value_or(is_runtime_name(band.name) ? band.name : std::string(unknown_group(by)));
-        if (!filter.passes({band.name, band.source, name})) {
-            ++failing.left_out;
+        if (band.left_out > 0 || !filter.passes({band.name, band.source, name})) {
+            failing.left_out += std::max<std::size_t>(band.left_out, 1);
             failing.objects += band.objects;
             new_ids.push_back(no_id);
             continue;
@@ -96,8 +97,7 @@ void regroup(Heap& heap, Breakdown by, const Filter& filter) {
         std::ranges::replace(new_ids, no_id, static_cast<BandId>(groups.size()));
         groups.push_back(failing);
     }
-    merge_bands(heap, std::move(groups), new_ids);
-    heap.breakdown = by;
+    return {std::move(groups), std::move(new_ids)};
 }
 
 }  // namespace
@@ -109,6 +109,14 @@ std::optional<std::string> group_name(const Band& band, const Heap& heap, Breakd
     if (heap.breakdown == Breakdown::ClosureType || heap.breakdown == Breakdown::Description)
         return group_of_closure(band.name, by);
     return std::nullopt;
+}
+
+Heap regrouped(const Heap& heap, Breakdown by) {
+    auto [groups, new_ids] = groups_of(heap, by, {});
+    Heap result{.breakdown = by, .clock = heap.clock, .bands = std::move(groups)};
+    CensusBuilder builder;
+    for (const Census& census : heap.censuses) result.censuses.push_back(builder.merged(census, new_ids));
+    return result;
 }
 
 std::vector<Breakdown> possible_groupings(const Heap& heap) {
@@ -128,7 +136,9 @@ void select_bands(Heap& heap, std::optional<Breakdown> by, const Filter& filter)
     if (by && (by != heap.breakdown || by == Breakdown::Retainer || by == Breakdown::Stack)) {
         const auto known = [&](const Band& band) { return group_name(band, heap, *by).has_value(); };
         if (!heap.bands.empty() && std::ranges::none_of(heap.bands, known)) refuse_grouping(heap, *by);
-        regroup(heap, *by, filter);
+        auto [groups, new_ids] = groups_of(heap, *by, filter);
+        merge_bands(heap, std::move(groups), new_ids);
+        heap.breakdown = *by;
     } else if (!filter.empty()) {
         std::vector<BandId> passing;
         for (BandId id = 0; id < heap.bands.size(); ++id) {

@@ -1,65 +1,32 @@
 #include "analysis/heap/layers.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
-#include <span>
 
-#include "analysis/heap/grouping.h"
 #include "analysis/stable_key.h"
 #include "parsers/error.h"
 #include "parsers/model/band_name.h"
 
 namespace heapscope {
+namespace {
 
-Layers layers_of(const Heap& heap) {
-    std::vector<BandId> all(heap.bands.size());
-    std::iota(all.begin(), all.end(), 0);
-    return layers_of(heap, all);
+/// All that the layers leave of each census's total.
+Layer remainder_of(const Heap& heap, const Layers& layers) {
+    Layer rest{.sizes = totals_of(heap)};
+    for (const Band& band : heap.bands) rest.band.left_out += std::max<std::size_t>(band.left_out, 1);
+    rest.band.left_out -= layers.layers.size();
+    for (const Layer& layer : layers.layers)
+        std::ranges::transform(rest.sizes, layer.sizes, rest.sizes.begin(), std::minus{});
+
+    Heap alone{.bands = {rest.band}};
+    for (std::size_t i = 0; i < rest.sizes.size(); ++i)
+        alone.censuses.push_back({layers.times[i], heap.censuses[i].total, {{0, static_cast<Bytes>(rest.sizes[i])}}});
+    rest.figures = measure(alone).bands.front();
+    return rest;
 }
 
-Layers layers_of(const Heap& heap, std::span<const BandId> bands) {
-    constexpr std::size_t most_points = 30'000'000;
-    if (bands.size() * heap.censuses.size() > most_points) {
-        throw Error("{} bands over {} censuses are too many to draw; ask for at most {} bands", bands.size(),
-                    heap.censuses.size(), most_points / heap.censuses.size() - 1);
-    }
-    const HeapFigures figures = measure(heap);
-    Layers result{
-        .breakdown = heap.breakdown, .clock = heap.clock, .peak = figures.peak, .peak_time = figures.peak_time};
-    std::vector<std::uint32_t> places(heap.bands.size(), no_id);
-    for (const BandId id : bands) {
-        places[id] = static_cast<std::uint32_t>(result.layers.size());
-        result.layers.push_back({heap.bands[id], stable_key(heap.bands[id], heap), figures.bands[id],
-                                 std::vector<double>(heap.censuses.size())});
-    }
-    for (const Census& census : heap.censuses) {
-        for (const auto [band, bytes] : census.sizes) {
-            if (places[band] != no_id)
-                result.layers[places[band]].sizes[result.times.size()] = static_cast<double>(bytes);
-        }
-        result.times.push_back(census.time);
-    }
-    return result;
-}
-
-std::vector<double> totals_of(const Heap& heap) {
-    std::vector<double> totals;
-    for (const Census& census : heap.censuses) totals.push_back(static_cast<double>(census.total));
-    return totals;
-}
-
-std::vector<double> totals_of(const Heap& heap, std::span<const BandId> bands) {
-    std::vector<char> counted(heap.bands.size());
-    for (const BandId id : bands) counted[id] = 1;
-    std::vector<double> totals;
-    for (const Census& census : heap.censuses) {
-        Bytes sum = 0;
-        for (const auto [band, bytes] : census.sizes) sum += counted[band] * bytes;
-        totals.push_back(static_cast<double>(sum));
-    }
-    return totals;
-}
-
+/// The remainder goes to the bottom or the top, whichever it is more like.
 void sort_layers(std::vector<Layer>& layers, LayerOrder order) {
     std::ranges::stable_sort(layers, [order](const Layer& a, const Layer& b) {
         switch (order) {
@@ -81,8 +48,57 @@ void sort_layers(std::vector<Layer>& layers, LayerOrder order) {
     }
 }
 
-Layers choose_layers(Heap heap, std::optional<std::size_t> top, LayerOrder order) {
-    const HeapFigures figures = measure(heap);
+}  // namespace
+
+Layers layers_of(const Heap& heap) {
+    std::vector<BandId> all(heap.bands.size());
+    std::iota(all.begin(), all.end(), 0);
+    return layers_of(heap, measure(heap), all);
+}
+
+Layers layers_of(const Heap& heap, const HeapFigures& figures, std::span<const BandId> bands) {
+    constexpr std::size_t most_points = 100'000'000;
+    if (bands.size() * heap.censuses.size() > most_points) {
+        throw Error("{} bands over {} censuses are too many to draw; ask for at most {} bands", bands.size(),
+                    heap.censuses.size(), most_points / heap.censuses.size() - 1);
+    }
+    Layers result{
+        .breakdown = heap.breakdown, .clock = heap.clock, .peak = figures.peak, .peak_time = figures.peak_time};
+    std::vector<std::uint32_t> places(heap.bands.size(), no_id);
+    for (const BandId id : bands) {
+        places[id] = static_cast<std::uint32_t>(result.layers.size());
+        result.layers.push_back({id, heap.bands[id], stable_key(heap.bands[id], heap), figures.bands[id],
+                                 std::vector<double>(heap.censuses.size())});
+    }
+    for (const Census& census : heap.censuses) {
+        for (const auto [band, bytes] : census.sizes) {
+            if (places[band] != no_id)
+                result.layers[places[band]].sizes[result.times.size()] = static_cast<double>(bytes);
+        }
+        result.times.push_back(census.time);
+    }
+    return result;
+}
+
+std::vector<double> totals_of(const Heap& heap) {
+    std::vector<double> totals;
+    for (const Census& census : heap.censuses) totals.push_back(static_cast<double>(census.total));
+    return totals;
+}
+
+std::vector<double> totals_of(const Heap& heap, std::span<const BandId> bands) {
+    std::vector<Bytes> counted(heap.bands.size());
+    for (const BandId id : bands) counted[id] = 1;
+    std::vector<double> totals;
+    for (const Census& census : heap.censuses) {
+        Bytes sum = 0;
+        for (const auto [band, bytes] : census.sizes) sum += counted[band] * bytes;
+        totals.push_back(static_cast<double>(sum));
+    }
+    return totals;
+}
+
+Layers choose_layers(const Heap& heap, const HeapFigures& figures, std::optional<std::size_t> top, LayerOrder order) {
     const auto importance = [&](BandId id) {
         const BandFigures& band = figures.bands[id];
         return band.mean / std::max(figures.mean, 1.0) +
@@ -95,8 +111,8 @@ Layers choose_layers(Heap heap, std::optional<std::size_t> top, LayerOrder order
         if (heap.bands.size() > chosen.size() || std::ranges::count_if(chosen, invisible) > 1)
             std::erase_if(chosen, invisible);
     }
-    keep_only(heap, chosen);
-    Layers result = layers_of(heap);
+    Layers result = layers_of(heap, figures, chosen);
+    if (chosen.size() < heap.bands.size()) result.layers.push_back(remainder_of(heap, result));
     sort_layers(result.layers, order);
     return result;
 }

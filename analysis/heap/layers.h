@@ -15,6 +15,7 @@ enum class LayerOrder : std::uint8_t {
 };
 
 struct Layer {
+    BandId id = no_id;  // none for a remainder
     Band band;
     std::string key;  // stable between runs
     BandFigures figures;
@@ -37,7 +38,7 @@ struct Layers {
 [[nodiscard]] Layers layers_of(const Heap& heap);
 
 /// Only these bands, in this order, and no remainder.
-[[nodiscard]] Layers layers_of(const Heap& heap, std::span<const BandId> bands);
+[[nodiscard]] Layers layers_of(const Heap& heap, const HeapFigures& figures, std::span<const BandId> bands);
 
 /// The total of each census, or the sum of some bands in it.
 [[nodiscard]] std::vector<double> totals_of(const Heap& heap);
@@ -45,9 +46,7 @@ struct Layers {
 
 /// The `top` bands that matter most, whether by area or by a brief peak, and the remainder.
 /// Without `top`, up to 15 that are thick enough to see.
-[[nodiscard]] Layers choose_layers(Heap heap, std::optional<std::size_t> top, LayerOrder order);
-
-/// Orders the layers. The remainder goes to the bottom or the top, whichever it is more like.
-void sort_layers(std::vector<Layer>& layers, LayerOrder order);
+[[nodiscard]] Layers choose_layers(const Heap& heap, const HeapFigures& figures, std::optional<std::size_t> top,
+                                   LayerOrder order);
 
 }  // namespace heapscope

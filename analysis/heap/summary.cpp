@@ -18,6 +18,10 @@ void add_shares(std::vector<BandSummary>& rows, double total, Amount amount) {
     }
 }
 
+std::vector<BandId> rank_by_area(const Heap& heap, const HeapFigures& figures, std::size_t top) {
+    return rank_bands(heap, [&](BandId id) { return std::pair(figures.bands[id].mean, figures.bands[id].peak); }, top);
+}
+
 std::vector<BandSummary> bands_at_peak(const Heap& heap, const HeapFigures& figures, std::size_t top) {
     const auto size = [&](BandId id) { return figures.bands[id].at_heap_peak; };
     std::vector<BandSummary> rows;
@@ -63,11 +67,11 @@ std::vector<std::vector<double>> band_outlines(const Heap& heap, std::size_t mos
     return outlines;
 }
 
-HeapSummary summarise_heap(Heap heap, std::optional<std::size_t> top, double pareto_target) {
+HeapSummary outline_heap(const Heap& heap, double pareto_target) {
     HeapSummary summary{
         .breakdown = heap.breakdown, .clock = heap.clock, .censuses = heap.censuses.size(), .figures = measure(heap)};
     const auto& all = summary.figures.bands;
-    const auto ranking = rank_bands(heap, [&](BandId id) { return std::pair(all[id].mean, all[id].peak); });
+    const auto ranking = rank_by_area(heap, summary.figures, 0);
     summary.band_count = ranking.size();
     summary.filtered = ranking.size() < heap.bands.size();
 
@@ -75,10 +79,15 @@ HeapSummary summarise_heap(Heap heap, std::optional<std::size_t> top, double par
     for (const BandId id : ranking) means.push_back(all[id].mean);
     summary.pareto = find_pareto(means, std::reduce(means.begin(), means.end()), pareto_target);
     for (std::size_t i = 0; i < summary.pareto.count; ++i) summary.pareto_bands.push_back(heap.bands[ranking[i]].name);
+    return summary;
+}
+
+HeapSummary summarise_heap(Heap heap, std::optional<std::size_t> top, double pareto_target) {
+    HeapSummary summary = outline_heap(heap, pareto_target);
     summary.last_retainers = first_of(heap.last_retainers, top.value_or(10));
     summary.at_peak = bands_at_peak(heap, summary.figures, top.value_or(5));
 
-    keep_only(heap, first_of(ranking, top.value_or(rows_for(summary.pareto))));
+    keep_only(heap, rank_by_area(heap, summary.figures, top.value_or(rows_for(summary.pareto))));
     const HeapFigures shown = measure(heap);
     auto outlines = band_outlines(heap, 16);
     for (BandId id = 0; id < heap.bands.size(); ++id) {

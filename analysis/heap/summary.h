@@ -29,6 +29,9 @@ struct HeapSummary {
     std::vector<std::pair<std::string, Bytes>> last_retainers;
 };
 
+/// Only the figures of the whole heap and its Pareto set, without the lists of bands.
+[[nodiscard]] HeapSummary outline_heap(const Heap& heap, double pareto_target = 0.8);
+
 /// Without `top`, the list is as long as the Pareto set, within reason.
 [[nodiscard]] HeapSummary summarise_heap(Heap heap, std::optional<std::size_t> top, double pareto_target);
 

@@ -88,6 +88,16 @@ Profile join_snapshots(std::vector<Profile> files) {
     return series;
 }
 
+void add_pauses(Heap& heap, const Runtime& runtime) {
+    Seconds earlier = 0;
+    auto pause = runtime.pauses.begin();
+    for (Census& census : heap.censuses) {
+        for (; pause != runtime.pauses.end() && pause->time + pause->length <= census.time; ++pause)
+            earlier += pause->length;
+        census.paused = earlier + (pause == runtime.pauses.end() ? 0 : std::max(0.0, census.time - pause->time));
+    }
+}
+
 void add_file(Profile& run, Profile file) {
     run.file += " and " + file.file;
     run.diagnostics.append(file.diagnostics);
@@ -133,6 +143,7 @@ Profile join_run(std::vector<Profile> files) {
         throw Error("{} are not from one run: their stacks differ. To compare two runs, use heapscope diff", run.file);
     }
     if (run.heap && run.heap->breakdown == Breakdown::Retainer) name_retainers(*run.heap, run.retainer_sets);
+    if (run.heap && run.runtime && run.heap->clock == Clock::Wall) add_pauses(*run.heap, *run.runtime);
     if (run.heap && !run.info_tables.empty()) name_info_tables(*run.heap, run.info_tables);
     for (TickyCounter& counter : run.ticky) {
         if (const auto table = run.info_tables.find(counter.info_table); table != run.info_tables.end())

@@ -1,21 +1,25 @@
 #include "analysis/leaks/cells.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace heapscope {
 namespace {
 
-/// Where each census lies in the run. GHC 7's clock gives many censuses one time; those are placed by their order.
+/// Where each census lies in the program's work. Pauses do not count, since they lengthen as the heap grows and would
+/// stretch whatever is large. GHC 7's clock gives many censuses one time; those are placed by their order.
 std::vector<double> census_places(const std::vector<Census>& censuses) {
-    std::size_t ties = 0;
-    for (std::size_t i = 1; i < censuses.size(); ++i) ties += censuses[i].time == censuses[i - 1].time ? 1 : 0;
     std::vector<double> places;
+    std::size_t ties = 0;
     for (const Census& census : censuses) {
-        places.push_back(2 * ties > censuses.size() - 1
-                             ? static_cast<double>(places.size()) / static_cast<double>(censuses.size() - 1)
-                             : (census.time - censuses.front().time) / (censuses.back().time - censuses.front().time));
+        const Seconds worked = census.time - census.paused - (censuses.front().time - censuses.front().paused);
+        const bool tied = !places.empty() && worked <= places.back();
+        places.push_back(tied ? places.back() : worked);
+        ties += tied ? 1 : 0;
     }
+    if (2 * ties >= censuses.size()) std::iota(places.begin(), places.end(), 0.0);
+    for (const double whole = places.back(); double& place : places) place /= whole;
     return places;
 }
 

@@ -195,7 +195,10 @@ LeakReport find_leaks(const Heap& heap) {
 bool is_live_bytes(const Heap& heap) { return heap.bands.size() == 1 && heap.bands.front().name == live_bytes; }
 
 std::optional<Heap> take_heap_or_live_bytes(Profile& profile) {
-    if (profile.heap) return std::exchange(profile.heap, std::nullopt);
+    return profile.heap ? std::exchange(profile.heap, std::nullopt) : live_bytes_of(profile);
+}
+
+std::optional<Heap> live_bytes_of(const Profile& profile) {
     if (!profile.runtime || profile.runtime->live.empty()) return std::nullopt;
     Heap heap{.clock = Clock::Wall, .bands = {{.name = live_bytes}}};
     for (const auto [time, bytes] : before_exit(profile.runtime->live, *profile.runtime))

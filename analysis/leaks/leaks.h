@@ -43,8 +43,9 @@ struct LeakReport {
 
 [[nodiscard]] LeakReport find_leaks(const Heap& heap);
 
-/// What to look for leaks in: the profile's heap, or, if it has no heap profile, the runtime's readings of live bytes
-/// as a heap of one band. Nothing if it has neither.
+/// The runtime's readings of live bytes as a heap of one band, if there are any.
+[[nodiscard]] std::optional<Heap> live_bytes_of(const Profile& profile);
+/// What to look for leaks in: the profile's heap, or else its live bytes.
 [[nodiscard]] std::optional<Heap> take_heap_or_live_bytes(Profile& profile);
 [[nodiscard]] bool is_live_bytes(const Heap& heap);
 

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "analysis/ranking.h"
 #include "analysis/tree/prepare.h"
 #include "parsers/error.h"
+#include "parsers/model/name_table.h"
 #include "parsers/strings.h"
 
 namespace heapscope {
@@ -31,15 +33,6 @@ CentreCost find_centre(const CallTree& tree, const std::string& name) {
             fmt::format("{} ({})", tree.centres[cost.centre].qualified(), tree.centres[cost.centre].source));
     throw Error("--calls {}: {} cost centres fit, such as {}; give the whole name or the source location", name,
                 found.size(), fmt::join(names, ", "));
-}
-
-std::vector<CentreCost> ranked(const std::map<CentreId, Cost>& sums, const CallTree& tree, Metric metric) {
-    std::vector<CentreCost> costs;
-    for (const auto& [centre, cost] : sums) {
-        if (cost != Cost{}) costs.push_back({centre, cost, cost});
-    }
-    rank_costs(costs, tree, metric);
-    return costs;
 }
 
 }  // namespace
@@ -99,33 +92,78 @@ void rank_costs(std::vector<CentreCost>& costs, const CallTree& tree, Metric met
     });
 }
 
+CallGraph::CallGraph(const CallTree& tree) : tree_(tree), edges_at_(tree.centres.size()) {
+    struct OpenCall {
+        NodeId node;
+        CentreId centre;
+        std::uint32_t edge;
+        std::uint32_t outer;  // the place on the path of the same centre's frame before this one
+        Cost subtree;
+    };
+    tsl::robin_map<std::uint64_t, std::uint32_t, MixedBits> edge_ids;
+    std::vector<std::uint32_t> innermost(tree.centres.size(), no_id);
+    std::vector<OpenCall> path;
+    const auto leave = [&] {
+        const OpenCall& call = path.back();
+        if (call.edge != no_id) {
+            edges_[call.edge].for_caller += call.subtree;
+            if (call.outer == no_id) edges_[call.edge].for_callee += call.subtree;
+            if (call.outer != no_id) edges_[path[call.outer + 1].edge].for_caller -= call.subtree;
+            path[path.size() - 2].subtree += call.subtree;
+        }
+        innermost[call.centre] = call.outer;
+        path.pop_back();
+    };
+    NodeId id = 0;
+    for (const Node& node : tree.nodes) {
+        while (!path.empty() && path.back().node != node.parent) leave();
+        std::uint32_t edge = no_id;
+        if (!path.empty()) {
+            const CentreId caller = path.back().centre;
+            edge =
+                edge_ids
+                    .try_emplace(std::uint64_t{caller} << 32U | node.centre, static_cast<std::uint32_t>(edges_.size()))
+                    .first->second;
+            if (edge == edges_.size()) {
+                edges_.push_back({caller, node.centre});
+                edges_at_[caller].push_back(edge);
+                if (caller != node.centre) edges_at_[node.centre].push_back(edge);
+            }
+            edges_[edge].for_callee.entries = edges_[edge].for_caller.entries += node.self.entries;
+        }
+        path.push_back({id++,
+                        node.centre,
+                        edge,
+                        std::exchange(innermost[node.centre], static_cast<std::uint32_t>(path.size())),
+                        {node.self.ticks, node.self.bytes}});
+    }
+    while (!path.empty()) leave();
+}
+
+std::vector<CentreCost> CallGraph::callers_of(CentreId centre, Metric metric) const {
+    std::vector<CentreCost> callers;
+    for (const std::uint32_t id : edges_at_[centre]) {
+        if (const Edge& edge = edges_[id]; edge.callee == centre && edge.for_callee != Cost{})
+            callers.push_back({edge.caller, edge.for_callee});
+    }
+    rank_costs(callers, tree_, metric);
+    return callers;
+}
+
+std::vector<CentreCost> CallGraph::callees_of(CentreId centre, Metric metric) const {
+    std::vector<CentreCost> callees;
+    for (const std::uint32_t id : edges_at_[centre]) {
+        if (const Edge& edge = edges_[id]; edge.callee != centre && edge.for_caller != Cost{})
+            callees.push_back({edge.callee, edge.for_caller});
+    }
+    rank_costs(callees, tree_, metric);
+    return callees;
+}
+
 Calls calls_of(const CallTree& tree, const std::string& name, Metric metric) {
     const CentreCost subject = find_centre(tree, name);
-    // For each stack through the subject: who called its outermost frame, and whom its innermost frame called.
-    struct Route {
-        CentreId caller = no_id;
-        CentreId callee = no_id;
-        bool inside = false;
-    };
-    std::vector<Route> routes;
-    std::map<CentreId, Cost> callers;
-    std::map<CentreId, Cost> callees;
-    for (const Node& node : tree.nodes) {
-        Route route = node.parent == no_id ? Route{} : routes[node.parent];
-        const CentreId parent = node.parent == no_id ? no_id : tree.nodes[node.parent].centre;
-        if (node.centre == subject.centre) {
-            route = {route.inside ? route.caller : parent, no_id, true};
-            if (parent != no_id) callers[parent].entries += node.self.entries;
-        } else if (parent == subject.centre) {
-            route.callee = node.centre;
-            callees[node.centre].entries += node.self.entries;
-        }
-        const Cost spent{node.self.ticks, node.self.bytes};
-        if (route.caller != no_id) callers[route.caller] += spent;
-        if (route.callee != no_id) callees[route.callee] += spent;
-        routes.push_back(route);
-    }
-    return {subject, ranked(callers, tree, metric), ranked(callees, tree, metric)};
+    const CallGraph graph(tree);
+    return {subject, graph.callers_of(subject.centre, metric), graph.callees_of(subject.centre, metric)};
 }
 
 }  // namespace heapscope

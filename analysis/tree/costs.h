@@ -17,7 +17,29 @@ struct CentreCost {
 /// Sorts by falling individual cost, since inherited costs overlap. Ties go by the other costs, then by name.
 void rank_costs(std::vector<CentreCost>& costs, const CallTree& tree, Metric metric);
 
-/// The inherited costs of the callers add up to the cost centre's own, and so do its individual cost and its callees'.
+/// Who calls whom, and at what cost. Under recursion each stack counts once: for the caller of the outermost frame,
+/// and for the callee of the innermost. So a cost centre's callers add up to its inherited cost, and so do its own
+/// cost and its callees'.
+class CallGraph {
+public:
+    explicit CallGraph(const CallTree& tree);
+
+    // Costliest first.
+    [[nodiscard]] std::vector<CentreCost> callers_of(CentreId centre, Metric metric) const;
+    [[nodiscard]] std::vector<CentreCost> callees_of(CentreId centre, Metric metric) const;
+
+private:
+    struct Edge {
+        CentreId caller;
+        CentreId callee;
+        Cost for_callee;
+        Cost for_caller;
+    };
+    const CallTree& tree_;
+    std::vector<Edge> edges_;
+    std::vector<std::vector<std::uint32_t>> edges_at_;  // by centre, at either end
+};
+
 struct Calls {
     CentreCost subject;
     std::vector<CentreCost> callers;

@@ -48,7 +48,7 @@ struct ChartCommand {
             chart.shortage = census_shortage(*profile.heap);
             if (const std::string unnamed = naming_shortage(*profile.heap); !unnamed.empty())
                 chart.heading.notes.push_back(title_for({}, unnamed) + ".");
-            chart.layers = choose_layers(std::move(*profile.heap), top, order);
+            chart.layers = choose_layers(*profile.heap, measure(*profile.heap), top, order);
             chart.fills = assign_fills(claims_of(chart.layers.layers, picture.palette), picture.palette,
                                        style == ChartStyle::Lines ? Touching::All : Touching::Neighbours);
         } else {
@@ -74,9 +74,10 @@ struct ChartCommand {
         CallTree& tree = *profile.tree;
         const std::vector<Overhead> overheads = set_aside_overheads(tree);
         if (metric) require_metric(tree, *metric);
-        ParetoChart chart{picture.heading(profile, "hotspots"), tree,
-                          summarise_tree(tree, {.metric = metric, .top = top, .filter = input.filter}).rankings,
-                          centre_noun(input.by), picture.palette};
+        ParetoChart chart{
+            picture.heading(profile, "hotspots"), tree,
+            summarise_tree(tree, {.metric = metric, .top = top, .filter = input.selection.filter}).rankings,
+            centre_noun(input.selection.by), picture.palette};
         if (std::string note = overhead_note(overheads, metric.value_or(Metric::Time), tree); !note.empty())
             chart.heading.notes.push_back(std::move(note));
         picture.draw(chart.heading, [&](const MeasureText& measure) { return lay_out(chart, picture.size, measure); });

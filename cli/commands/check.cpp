@@ -27,7 +27,7 @@ struct CheckCommand {
         std::vector<ComparedRun> baselines;
         for (const auto& files : group_by_stem(baseline_files))
             baselines.push_back(input.load_to_compare(files, false));
-        ComparedRun run = prepare_run(input.load(), input.filter);
+        ComparedRun run = prepare_run(input.load(), input.selection.filter);
 
         // A profile is cut down just as a stored baseline is, so that the two give the same verdicts.
         Digest to_save = run.digest;

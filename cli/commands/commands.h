@@ -13,6 +13,7 @@ void add_leaks(CLI::App& app);
 void add_diff(CLI::App& app);
 void add_check(CLI::App& app, Status& status);
 void add_flame(CLI::App& app);
+void add_report(CLI::App& app);
 void add_export(CLI::App& app);
 
 /// Only lists it in the help: its arguments do not pass through CLI11.

@@ -43,7 +43,7 @@ struct ExportCommand {
     void write_costs(Profile& profile, const Sink& sink) const {
         CallTree& tree = *profile.tree;
         if (stacks.metric) require_metric(tree, *stacks.metric);
-        filter_stacks(tree, input.filter);
+        filter_stacks(tree, input.selection.filter);
         write_stacks({tree, profile.run.program, false, metrics_of(tree, stacks.metric.value_or(leading_metric(tree)))},
                      sink);
     }

@@ -45,7 +45,7 @@ struct FlameCommand {
         const std::vector<Overhead> overheads = set_aside_overheads(tree);
         const Metric metric = stacks.metric.value_or(leading_metric(tree));
         require_metric(tree, metric);
-        filter_stacks(tree, input.filter);
+        filter_stacks(tree, input.selection.filter);
         Heading heading = picture.heading(
             profile, fmt::format("{} by {}", metric_words(metric), inverted ? "cost centre, then caller" : "stack"));
         heading.aside = format_cost(tree.total[metric], metric, tree) + " in all";

@@ -38,8 +38,8 @@ void add_summary(CLI::App& app) {
     input.add_selection(command);
     command.footer("Example:\n  heapscope summary app.hp app.prof --format markdown");
     command.callback([options] {
-        options->request.query.filter = options->input.filter;
-        options->request.by = options->input.by;
+        options->request.query.filter = options->input.selection.filter;
+        options->request.by = options->input.selection.by;
         options->output.print(describe_summary(options->input.load(), options->request));
     });
 }

@@ -2,10 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/heap/grouping.h"
 #include "analysis/join/join.h"
-#include "analysis/tree/prepare.h"
-#include "analysis/window.h"
 #include "cli/io/output_file.h"
 #include "cli/io/terminal.h"
 #include "cli/options/choice.h"
@@ -24,6 +21,7 @@ void InputOptions::add_files(CLI::App& command) {
 }
 
 void InputOptions::add_selection(CLI::App& command) {
+    auto& [by, filter, own, since, until, capability] = selection;
     Choices<Breakdown> groupings;
     using enum Breakdown;
     for (const Breakdown breakdown : {CostCentre, Stack, Module, Package, Type, ClosureType, Source, File})
@@ -78,37 +76,29 @@ Runs group_by_stem(const std::vector<std::string>& paths) {
 }
 
 Profile InputOptions::load() const {
-    Profile profile = load(files);
+    Profile profile = load_run_or_baseline(files);
     if (profile.digest)
         throw Error("{}: this is a stored baseline, not a profile; give it to --baseline or to diff", profile.file);
     return profile;
 }
 
 ComparedRun InputOptions::load_to_compare(const std::vector<std::string>& paths, bool with_series) const {
-    ComparedRun run = prepare_run(load(paths), filter);
+    ComparedRun run = prepare_run(load_run_or_baseline(paths), selection.filter);
     if (!with_series) run = {.digest = std::move(run.digest), .diagnostics = std::move(run.diagnostics)};
     return run;
 }
 
-Profile InputOptions::load(const std::vector<std::string>& paths) const {
+Profile InputOptions::load_run_or_baseline(const std::vector<std::string>& paths) const {
     Profile profile = [&] {
         ProgressBar bar;
         ReadOptions options = reading;
         options.progress = &bar.progress;
-        options.keep_time_samples = capability || !since.empty() || !until.empty();
+        options.keep_time_samples = selection.needs_time_samples();
         return join_run(read_files(paths, options));
     }();
-    if (profile.digest) return profile;  // the selection was applied when it was saved
-    if (std::string shortage = shortage_of(profile); !shortage.empty())
-        profile.diagnostics.warnings.push_back(std::move(shortage));
-    if (capability) keep_capability(profile, *capability);
-    apply_window(profile, resolve_window(since, until, profile.markers));
-    if (profile.heap) select_bands(*profile.heap, by, filter);
-    if (profile.tree) {
-        settle(*profile.tree);
-        charge_to_own_modules(*profile.tree, own);
-        if (by && (!profile.heap || can_group_centres(*by))) group_centres(*profile.tree, *by);
-    }
+    if (const std::string shortage = shortage_of(profile); !shortage.empty())
+        profile.diagnostics.warnings.push_back(fmt::format("{}: {}", profile.file, shortage));
+    apply_selection(profile, selection);
     return profile;
 }
 

@@ -4,7 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "analysis/compare/digest.h"
-#include "analysis/pattern.h"
+#include "analysis/selection.h"
 #include "parsers/model/profile.h"
 #include "parsers/read_options.h"
 
@@ -18,12 +18,7 @@ using Runs = std::vector<std::vector<std::string>>;
 
 struct InputOptions {
     std::vector<std::string> files;
-    std::optional<Breakdown> by;
-    Filter filter;
-    std::vector<std::string> own;
-    std::string since;
-    std::string until;
-    std::optional<std::uint32_t> capability;
+    Selection selection;
     ReadOptions reading{.threads = default_threads()};
 
     void add_files(CLI::App& command);
@@ -31,11 +26,9 @@ struct InputOptions {
 
     /// Reads the files of one run and applies the selection. The warnings are left for the caller to show.
     [[nodiscard]] Profile load() const;
-    /// The same for one side of a comparison, which may be a stored baseline. Only a picture needs `with_series`.
+    [[nodiscard]] Profile load_run_or_baseline(const std::vector<std::string>& paths) const;
+    /// One side of a comparison. Only a picture needs `with_series`.
     [[nodiscard]] ComparedRun load_to_compare(const std::vector<std::string>& paths, bool with_series) const;
-
-private:
-    [[nodiscard]] Profile load(const std::vector<std::string>& paths) const;
 };
 
 }  // namespace heapscope

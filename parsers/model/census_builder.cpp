@@ -1,13 +1,33 @@
 #include "parsers/model/census_builder.h"
 
+#include <utility>
+
 namespace heapscope {
+
+Census CensusBuilder::merged(const Census& census, const std::vector<BandId>& new_ids) {
+    // Whether a band is new here is unpredictable, so it moves a counter instead of choosing a branch.
+
+    sizes_.resize(census.sizes.size() + 1);
+    std::size_t count = 0;
+    for (const auto [band, bytes] : census.sizes) {
+        const BandId id = new_ids[band];
+        if (id >= sums_.size()) [[unlikely]]
+            sums_.resize(id + 1);
+        sizes_[count].band = id;
+        count += static_cast<std::size_t>(sums_[id] == 0) & static_cast<std::size_t>(bytes > 0);
+        sums_[id] += bytes;
+    }
+    sizes_.resize(count);
+    for (BandSize& size : sizes_) size.bytes = std::exchange(sums_[size.band], 0);
+    total_ = census.total;
+    Census result = take(census.time);
+    result.paused = census.paused;
+    return result;
+}
 
 void merge_bands(Heap& heap, std::vector<Band> bands, const std::vector<BandId>& new_ids) {
     CensusBuilder builder;
-    for (Census& census : heap.censuses) {
-        for (const auto [band, bytes] : census.sizes) builder.add(new_ids[band], static_cast<std::uint64_t>(bytes));
-        census = builder.take(census.time);
-    }
+    for (Census& census : heap.censuses) census = builder.merged(census, new_ids);
     heap.bands = std::move(bands);
 }
 

@@ -33,6 +33,9 @@ public:
         return census;
     }
 
+    /// `census` with the bytes of each band b moved to `new_ids[b]`.
+    [[nodiscard]] Census merged(const Census& census, const std::vector<BandId>& new_ids);
+
     void clear() {
         sizes_.clear();
         total_ = 0;
@@ -42,6 +45,7 @@ private:
     std::vector<BandSize> sizes_;
     std::vector<std::uint32_t> places_;  // where each band last stood in sizes_; stale places fail the test in add
     Bytes total_ = 0;
+    std::vector<Bytes> sums_;  // by band, and all zero between calls of merged
 };
 
 /// Replaces the heap's bands with `bands`, moving the bytes of each old band b to `new_ids[b]`.

@@ -85,6 +85,7 @@ struct Census {
     Seconds time = 0;
     Bytes total = 0;
     std::vector<BandSize> sizes;
+    Seconds paused = 0;  // how much of a wall time went into garbage collection, if that is known
 };
 
 struct Heap {

@@ -17,14 +17,15 @@ constexpr double panel_height = 250;
 constexpr std::size_t most_panels = 4;
 constexpr std::size_t most_lines = 5;
 
-HeapChart panel_of(const LeakChart& chart, const Leak* leak) {
+HeapChart panel_of(const LeakChart& chart, const HeapFigures& figures, const Leak* leak) {
     const Heap& heap = chart.heap;
     std::vector<BandId> suspects;
     if (leak != nullptr) {
         for (const Suspect& suspect : leak->suspects) suspects.push_back(suspect.band);
     }
-    HeapChart panel{
-        .layers = layers_of(heap, first_of(suspects, most_lines)), .style = ChartStyle::Lines, .label_peak = false};
+    HeapChart panel{.layers = layers_of(heap, figures, first_of(suspects, most_lines)),
+                    .style = ChartStyle::Lines,
+                    .label_peak = false};
     std::ranges::reverse(panel.layers.layers);
     panel.fills = assign_fills(claims_of(panel.layers.layers, chart.palette), chart.palette, Touching::All);
 
@@ -60,6 +61,7 @@ Scene lay_out(const LeakChart& chart, std::optional<Size> size, const MeasureTex
         return std::move(page.scene);
     }
 
+    const HeapFigures figures = heapscope::measure(chart.heap);
     const Box whole = page.free;
     const double height = whole.height() / static_cast<double>(panels);
     for (std::size_t i = 0; i < panels; ++i) {
@@ -71,7 +73,7 @@ Scene lay_out(const LeakChart& chart, std::optional<Size> size, const MeasureTex
         page.scene.add(
             Label{cut_to_width(caption, whole.width(), page.body_width()), {whole.left, top + line_height / 2}});
 
-        const HeapChart panel = panel_of(chart, leak);
+        const HeapChart panel = panel_of(chart, figures, leak);
         page.free = {whole.left, top + line_height + 4, whole.right, top + height - (i + 1 < panels ? line_height : 0)};
         const Box area = page.free;
         if (panels == 1) {

@@ -15,10 +15,10 @@ std::vector<Overlay> memory_overlays(const Runtime& runtime, bool in_colour) {
             overlay.values.push_back(static_cast<double>(bytes));
         }
     };
-    add(runtime.heap_size, "heap size", Colour{0x882255}, ink::text, true);
+    add(runtime.heap_size, "heap size", Colour{0xB83D7A}, ink::text, true);
     add(runtime.blocks_size, "blocks in use", Colour{0xE69F00}, ink::axis, false);
     add(before_exit(runtime.live_bound, runtime), "upper bound, any GC", Colour{0xE69F00}, ink::axis, false);
-    add(before_exit(runtime.live, runtime), "live after major GC", Colour{0x2F6DB0}, ink::text, false);
+    add(before_exit(runtime.live, runtime), "live after major GC", Colour{0x3D7FC7}, ink::text, false);
     return overlays;
 }
 

@@ -73,32 +73,34 @@ Table peak_table(const HeapSummary& summary) {
 
 }  // namespace
 
-Section describe_heap(const HeapSummary& summary) {
+std::vector<Fact> heap_facts(const HeapSummary& summary) {
     const HeapFigures& figures = summary.figures;
     const bool measured = summary.censuses > 0;
     const bool timed = figures.duration > 0 && summary.clock != Clock::Sequence;
     const auto when = [](bool shown, const char* label) { return shown ? label : ""; };
-    Section section{
-        .key = "heap",
-        .label = title_for({}, heap_subject(summary.breakdown)),
-        .facts = {{{"breakdown", ""}, option_word(summary.breakdown)},
-                  {{"clock", ""}, clock_words(summary.clock)},
-                  {{"peak_bytes", when(measured, summary.censuses > 1 ? "Peak" : "Total"), Unit::Size},
-                   figures.peak,
-                   timed ? "at " + format_seconds(figures.peak_time) : ""},
-                  {{"peak_seconds", "", Unit::Time}, figures.peak_time},
-                  {{"mean_bytes", when(timed, "Mean"), Unit::Size}, figures.mean},
-                  {{"byte_seconds", when(timed, "Byte-seconds"), Unit::ByteSeconds}, figures.byte_seconds},
-                  {{"censuses", "Censuses", Unit::Count},
-                   summary.censuses,
-                   timed ? fmt::format("over {} of {}", format_seconds(figures.duration), clock_words(summary.clock))
-                         : ""},
-                  {{"duration_seconds", "", Unit::Time}, figures.duration},
-                  {{"band_count", "", Unit::Count}, summary.band_count},
-                  {{"pareto_target_percent", "", Unit::Percent}, 100 * summary.pareto.target},
-                  {{"pareto_percent", "", Unit::Percent}, 100 * summary.pareto.share},
-                  {{"pareto_bands", ""}, summary.pareto_bands}},
-        .tables = {band_table(summary), peak_table(summary)}};
+    return {{{"breakdown", ""}, option_word(summary.breakdown)},
+            {{"clock", ""}, clock_words(summary.clock)},
+            {{"peak_bytes", when(measured, summary.censuses > 1 ? "Peak" : "Total"), Unit::Size},
+             figures.peak,
+             timed ? "at " + format_seconds(figures.peak_time) : ""},
+            {{"peak_seconds", "", Unit::Time}, figures.peak_time},
+            {{"mean_bytes", when(timed, "Mean"), Unit::Size}, figures.mean},
+            {{"byte_seconds", when(timed, "Byte-seconds"), Unit::ByteSeconds}, figures.byte_seconds},
+            {{"censuses", "Censuses", Unit::Count},
+             summary.censuses,
+             timed ? fmt::format("over {} of {}", format_seconds(figures.duration), clock_words(summary.clock)) : ""},
+            {{"duration_seconds", "", Unit::Time}, figures.duration},
+            {{"band_count", "", Unit::Count}, summary.band_count},
+            {{"pareto_target_percent", "", Unit::Percent}, 100 * summary.pareto.target},
+            {{"pareto_percent", "", Unit::Percent}, 100 * summary.pareto.share},
+            {{"pareto_bands", ""}, summary.pareto_bands}};
+}
+
+Section describe_heap(const HeapSummary& summary) {
+    Section section{.key = "heap",
+                    .label = title_for({}, heap_subject(summary.breakdown)),
+                    .facts = heap_facts(summary),
+                    .tables = {band_table(summary), peak_table(summary)}};
     if (!summary.last_retainers.empty()) {
         Table& sets = section.tables.emplace_back(
             Table{.key = "last_retainers",

@@ -6,6 +6,7 @@
 
 namespace heapscope {
 
+[[nodiscard]] std::vector<Fact> heap_facts(const HeapSummary& summary);
 [[nodiscard]] Section describe_heap(const HeapSummary& summary);
 
 }  // namespace heapscope

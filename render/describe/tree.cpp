@@ -31,7 +31,7 @@ std::string rest_label(const Hotspots& hotspots, std::string_view noun) {
     return hotspots.rest_count > 0 ? count_of(hotspots.rest_count, fmt::format("other {}", noun)) : "not placed";
 }
 
-/// For people: one metric.
+}  // namespace
 Table ranking_table(const CallTree& tree, const Hotspots& hotspots, std::string_view noun) {
     const Metric metric = hotspots.metric;
     Table table{.label = pareto_sentence(hotspots, noun),
@@ -67,6 +67,8 @@ Table ranking_table(const CallTree& tree, const Hotspots& hotspots, std::string_
     }
     return table;
 }
+
+namespace {
 
 /// For programs: every figure.
 Table data_table(const CallTree& tree, const Hotspots& all, std::string_view noun) {
@@ -173,7 +175,7 @@ Section describe_totals(const CallTree& tree, const Cost& stated, const std::vec
                   {{"total_entries", "Entries", Unit::Count}, entries_of(tree, stated)},
                   {{"exact"}, !tree.rounded && tree.has_stacks}}};
     Table table{.key = "overheads",
-                .label = "Outside the program, and not in the shares below",
+                .label = "Outside the program, and not counted in its shares",
                 .columns = {{"name", "Runtime", Unit::Name},
                             {"ticks", "", Unit::Count},
                             {"seconds", "Time", Unit::Time},
@@ -195,6 +197,20 @@ void add_hotspots(Section& section, const CallTree& tree, const TreeSummary& sum
         section.facts.push_back({{key + "_pareto_percent", "", Unit::Percent}, 100 * hotspots.pareto.share});
         section.tables.push_back(ranking_table(tree, hotspots, noun));
     }
+    add_caveats(section, tree, summary);
+    add_hottest_path(section, tree, summary.hottest_path, summary.all.metric);
+}
+
+std::string hotspot_verdict(const CallTree& tree, const TreeSummary& summary) {
+    if (summary.rankings.empty() || summary.rankings.front().rows.empty()) return "";
+    const Hotspots& hotspots = summary.rankings.front();
+    const CentreCost& first = hotspots.rows.front();
+    return fmt::format("{}, led by {} with {}.", pareto_sentence(hotspots, "cost centre"),
+                       quote_name(tree.centres[first.centre].name()),
+                       format_percent(percent(tree, first.self[hotspots.metric], hotspots.metric)));
+}
+
+void add_caveats(Section& section, const CallTree& tree, const TreeSummary& summary) {
     const double time = percent(tree, summary.unplaced.ticks, Metric::Time);
     const double alloc = percent(tree, summary.unplaced.bytes, Metric::Allocation);
     section.facts.push_back({{"unplaced_time_percent", "", Unit::Percent}, time});
@@ -209,7 +225,6 @@ void add_hotspots(Section& section, const CallTree& tree, const TreeSummary& sum
     }
     if (tree.total.ticks < 20)
         section.remarks.emplace_back("So few ticks say little about time; a longer run says more.");
-    add_hottest_path(section, tree, summary.hottest_path, summary.all.metric);
 }
 
 void add_calls(Section& section, const CallTree& tree, const Calls& calls) {

@@ -9,17 +9,16 @@
 namespace heapscope {
 namespace {
 
-double columns(std::string_view text) { return static_cast<double>(columns_of(text)); }
-
 void fill(GridColumn& column, const Table& table, std::size_t index, std::size_t rows, std::size_t name_width) {
     column.cells.clear();
     for (std::size_t row = 0; row < rows; ++row)
         column.cells.push_back(format_value(table.rows[row][index], column.field.unit));
     if (table.rest) column.cells.push_back(format_value((*table.rest)[index], column.field.unit));
     if (column.field.unit == Unit::Indented) {
-        for (std::string& cell : column.cells) cell = cut_to_width(cell, static_cast<double>(name_width), columns);
+        for (std::string& cell : column.cells)
+            cell = cut_to_width(cell, static_cast<double>(name_width), terminal_width);
     } else if (column.holds_names()) {
-        column.cells = shorten_names(column.cells, static_cast<double>(name_width), columns);
+        column.cells = shorten_names(column.cells, static_cast<double>(name_width), terminal_width);
     }
     column.width = columns_of(column.field.label);
     for (const std::string& cell : column.cells) column.width = std::max(column.width, columns_of(cell));

@@ -49,8 +49,7 @@ std::string format_number(double number, Unit unit) {
 }  // namespace
 
 std::string quote_name(std::string_view name) {
-    const auto columns = [](std::string_view text) { return static_cast<double>(columns_of(text)); };
-    return name_mark + shorten_names({std::string(name)}, 70, columns).front() + name_mark;
+    return name_mark + shorten_names({std::string(name)}, 70, terminal_width).front() + name_mark;
 }
 
 std::string spell_prose(std::string_view prose, const Spelling& words, const Spelling& name) {

@@ -26,7 +26,7 @@ TEST_CASE("totals are kept under any grouping, filter and top", "[heap][property
     select_bands(heap, groupings.at(random() % 3),
                  {.include = random() % 2 == 0 ? Strings{} : Strings{"M1", "C2"},
                   .exclude = {fmt::format("C{}", random() % 20)}});
-    const Layers layers = choose_layers(heap, random() % 6, LayerOrder::Steady);
+    const Layers layers = choose_layers(heap, measure(heap), random() % 6, LayerOrder::Steady);
     for (std::size_t i = 0; i < whole.censuses.size(); ++i) {
         double sum = 0;
         for (const Layer& layer : layers.layers) sum += layer.sizes[i];
@@ -43,7 +43,8 @@ TEST_CASE("steady bands lie below changing ones, and a brief spike is drawn", "[
                                {"small", {20, 20, 20, 20, 20}},
                                {"spike", {0, 0, 0, 0, 5000}}});
     Strings order;
-    for (const Layer& layer : choose_layers(heap, 3, LayerOrder::Steady).layers) order.push_back(layer.band.name);
+    for (const Layer& layer : choose_layers(heap, measure(heap), 3, LayerOrder::Steady).layers)
+        order.push_back(layer.band.name);
     CHECK(order == Strings{"", "flat", "growing", "spike"});
 }
 

@@ -66,8 +66,8 @@ TEST_CASE("a large band keeps its colour among other bands", "[chart]") {
 
 TEST_CASE("long names leave the plot most of the page, and nothing leaves the page", "[chart]") {
     const std::string tail(300, 'x');
-    HeapChart chart{
-        .layers = choose_layers(heap_of({{"a" + tail, {900, 500}}, {"b" + tail, {100, 700}}}), 0, LayerOrder::Size)};
+    const Heap heap = heap_of({{"a" + tail, {900, 500}}, {"b" + tail, {100, 700}}});
+    HeapChart chart{.layers = choose_layers(heap, measure(heap), 0, LayerOrder::Size)};
     chart.fills = assign_fills(claims_of(chart.layers.layers, Palette::Colour), Palette::Colour);
     const auto measure = [](std::string_view text, Font /*font*/) { return 6.0 * static_cast<double>(text.size()); };
     const Scene scene = lay_out(chart, std::nullopt, measure);

@@ -1,0 +1,102 @@
+// A Document's parts, with each value as the text that the other writers would show.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "render/document/prose.h"
+#include "render/page/parts.h"
+
+namespace heapscope {
+namespace {
+
+void write_cell(CompactJson& json, const Value& value, Unit unit) {
+    const std::string text = format_value(value, unit).substr(0, 2000);
+    const auto* const whole = std::get_if<std::int64_t>(&value.content);
+    const auto* const real = std::get_if<double>(&value.content);
+    if (whole == nullptr && real == nullptr) {
+        json.text(text);
+        return;
+    }
+    json.array([&] {
+        json.text(text);
+        json.raw(fmt::format("{:.7g}", whole != nullptr       ? static_cast<double>(*whole)
+                                       : std::isfinite(*real) ? *real
+                                                              : 0));  // only to sort by
+    });
+}
+
+}  // namespace
+
+void write_prose(CompactJson& json, std::string_view prose) {
+    const auto as_piece = [&](std::string_view piece) {
+        json.text(piece);
+        return std::string();
+    };
+    json.array([&] { std::ignore = spell_prose(prose, as_piece, as_piece); });
+}
+
+void write_table(CompactJson& json, const Table& table) {
+    std::vector<std::size_t> shown;
+    for (std::size_t i = 0; i < table.columns.size(); ++i) {
+        const bool filled = std::ranges::any_of(table.rows, [i](const Row& row) { return !row[i].empty(); });
+        if (filled && !table.columns[i].label.empty()) shown.push_back(i);
+    }
+    const auto write_row = [&](const Row& row) {
+        json.array(shown, [&](std::size_t i) { write_cell(json, row[i], table.columns[i].unit); });
+    };
+    json.object([&] {
+        write_prose(json.key("label"), table.label);
+        json.key("columns").array(shown, [&](std::size_t i) {
+            const Field& column = table.columns[i];
+            json.object([&] {
+                json.key("label").text(column.label);
+                json.key("kind").text(column.unit == Unit::Name || column.unit == Unit::Source ? "name"
+                                      : column.unit == Unit::Text                              ? "text"
+                                                                                               : "number");
+            });
+        });
+        json.key("rows").array(table.rows, write_row);
+        if (!table.rest) return;
+        json.key("rest");
+        write_row(*table.rest);
+    });
+}
+
+void write_section(CompactJson& json, const Section& section) {
+    json.object([&] {
+        json.key("facts").array(section.facts, [&](const Fact& fact) {
+            if (fact.field.label.empty() || fact.value.empty()) return;
+            json.object([&] {
+                json.key("label").text(fact.field.label);
+                json.key("value").text(format_value(fact.value, fact.field.unit).substr(0, 2000));
+                json.key("remark").text(plain_prose(fact.remark));
+            });
+        });
+        json.key("remarks").array(section.remarks, [&](const std::string& remark) { write_prose(json, remark); });
+        json.key("tables").array(section.tables, [&](const Table& table) {
+            if (!table.label.empty() && !table.rows.empty()) write_table(json, table);
+        });
+    });
+}
+
+void write_colour(CompactJson& json, Colour colour) {
+    json.text(fmt::format("#{:06x}", static_cast<std::uint32_t>(colour)));
+}
+
+void write_runs(CompactJson& json, std::span<const double> values) {
+    const auto whole = [](double value) {
+        return static_cast<std::int64_t>(std::max(0.0, value) + 0.5);
+    };  // NOLINT(bugprone-incorrect-roundings): never negative
+    json.array([&] {
+        for (std::size_t first = 0, end = 0; first < values.size(); first = end) {
+            const std::int64_t value = whole(values[first]);
+            while (++end < values.size() && whole(values[end]) == value) {
+            }
+            json.integer(value);
+            if (end - first > 1) json.integer(-static_cast<std::int64_t>(end - first - 1));
+        }
+    });
+}
+
+}  // namespace heapscope

@@ -1,0 +1,55 @@
+// The top of the page: which run this is, the verdict, any damage, and the key figures.
+import type { Fact, Prose, Report } from "../data";
+import { box, element, prose, type Child } from "../dom";
+
+export function figures(facts: Fact[]): HTMLElement {
+  const tile = ({ label, value, remark }: Fact) =>
+    box(
+      remark.length > 40 ? "figure wide" : "figure",
+      element("dt", {}, label),
+      element("dd", {}, element("b", {}, value), element("span", {}, remark.replace(/^\((.*)\)$/, "$1"))),
+    );
+  return element("dl", { className: "figures" }, ...facts.map(tile));
+}
+
+function finding([headline, ...details]: Prose[]): HTMLElement {
+  if (details.length === 0) return box("finding", ...prose(headline));
+  return element(
+    "details",
+    { className: "finding" },
+    element("summary", {}, ...prose(headline)),
+    ...details.map((detail) => element("p", {}, ...prose(detail))),
+  );
+}
+
+function verdict({ tone, text, findings }: Report["verdict"]): HTMLElement {
+  const [shown, more] = [findings.slice(0, 2), findings.slice(2)];
+  const others =
+    more.length > 0 &&
+    element("details", { className: "finding" }, element("summary", {}, `${more.length} more`), ...more.map(finding));
+  return box(`verdict ${tone}`, element("p", { className: "answer" }, ...prose(text)), ...shown.map(finding), others);
+}
+
+function keyFacts({ heapFacts, time, runtime }: Report): Fact[] {
+  const pick = (facts: Fact[] = [], labels: string[]) => facts.filter((fact) => labels.includes(fact.label));
+  if (heapFacts) return [...heapFacts.facts, ...pick(runtime?.facts, ["Allocated", "Memory in use"])];
+  return [
+    ...(time?.facts ?? []),
+    ...pick(
+      runtime?.facts,
+      time
+        ? ["Maximum residency", "Time in GC"]
+        : ["Elapsed", "Allocated", "Maximum residency", "Memory in use", "Time in GC"],
+    ),
+  ];
+}
+
+export function overview(report: Report): Child[] {
+  const warnings = report.warnings.map((warning) => element("p", {}, warning));
+  const damage = box(
+    report.complete ? "warnings" : "warnings damage",
+    !report.complete && element("b", {}, "The input is incomplete. Only what is whole is shown."),
+    ...warnings,
+  );
+  return [verdict(report.verdict), (warnings.length > 0 || !report.complete) && damage, figures(keyFacts(report))];
+}
