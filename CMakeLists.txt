@@ -24,7 +24,7 @@ include(cmake/Layer.cmake)
 
 add_layer(parsers
   PUBLIC tsl::robin_map fmt::fmt Threads::Threads
-  PRIVATE Boost::headers PkgConfig::glib tomlplusplus PkgConfig::rapidjson PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB Iconv::Iconv)
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json PkgConfig::glib tomlplusplus PkgConfig::rapidjson PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB Iconv::Iconv)
 add_layer(analysis PUBLIC heapscope_parsers)
 add_layer(render PUBLIC heapscope_analysis PRIVATE PkgConfig::pangocairo PkgConfig::rapidjson protozero ZLIB::ZLIB)
 include(cmake/Page.cmake)
@@ -36,8 +36,10 @@ set_target_properties(heapscope_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_
 add_executable(heapscope cli/main.cpp)
 target_link_libraries(heapscope PRIVATE heapscope_cli)
 
+add_subdirectory(packaging)
+
 find_package(Catch2 QUIET)
-if(Catch2_FOUND AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+if(Catch2_FOUND)
   enable_testing()
   add_subdirectory(tests)
 endif()

@@ -12,8 +12,6 @@
 namespace heapscope {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 std::string_view without_digits(std::string_view name) {
     return name.substr(0, name.find_last_not_of("0123456789") + 1);
 }

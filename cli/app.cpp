@@ -5,30 +5,48 @@
 
 #include "cli/commands/commands.h"
 #include "cli/io/messages.h"
+#include "cli/io/output_file.h"
 #include "parsers/error.h"
+#include "render/text/nearest.h"
 
 namespace heapscope {
 namespace {
 
+/// Arguments that start with no command are for `summary`, unless the first looks like a try at one.
+void supply_command(const CLI::App& app, std::vector<std::string>& arguments) {
+    std::vector<std::string> words{"--help", "-h", "--version"};
+    for (const CLI::App* command : app.get_subcommands({})) words.push_back(command->get_name());
+    if (arguments.front() == "help") {
+        arguments.erase(arguments.begin());
+        arguments.emplace_back("--help");
+    }
+    const std::string& first = arguments.front();
+    if (std::ranges::count(words, first) > 0) return;
+    if (std::error_code ignored;
+        first.find_first_of("./-") == std::string::npos && !std::filesystem::is_regular_file(first, ignored)) {
+        const std::string meant = nearest_word(first, words);
+        throw Error("{}: there is no such command or file; {}", first,
+                    meant.empty() ? "see heapscope --help" : fmt::format("did you mean heapscope {}?", meant));
+    }
+    arguments.insert(arguments.begin(), "summary");
+}
+
 Status run_command(std::vector<std::string> arguments) {
     Status status = Status::Done;
-    CLI::App app("Charts and summaries of GHC profiles.", "heapscope");
-    app.set_version_flag("--version", "heapscope " HEAPSCOPE_VERSION);
-    app.require_subcommand(1);
-    add_chart(app);
-    add_summary(app);
-    add_leaks(app);
-    add_diff(app);
-    add_check(app, status);
-    add_flame(app);
-    add_report(app);
-    add_export(app);
-    add_hp2ps(app);
+    CLI::App app;
+    add_commands(app, status);
+    if (arguments.empty()) {
+        std::cerr << app.help();
+        return Status::Error;
+    }
+    supply_command(app, arguments);
     try {
         std::ranges::reverse(arguments);  // as CLI11 wants them
         app.parse(arguments);
     } catch (const CLI::Success& request) {
-        app.exit(request);
+        std::ostringstream text;
+        app.exit(request, text);
+        write_output("-", text.str());
     } catch (const CLI::ParseError& error) {
         const auto commands = app.get_subcommands();
         throw Error("{}; see heapscope {}--help", error.what(),

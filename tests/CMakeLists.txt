@@ -1,14 +1,19 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS parsers/*.cpp analysis/*.cpp render/*.cpp cli/*.cpp support/*.cpp fuzz/exercise.cpp)
 add_executable(heapscope_tests ${sources})
-target_link_libraries(heapscope_tests PRIVATE heapscope_render Catch2::Catch2WithMain PkgConfig::rapidjson protozero)
+target_link_libraries(heapscope_tests PRIVATE heapscope_render Catch2::Catch2WithMain nlohmann_json::nlohmann_json protozero)
 target_include_directories(heapscope_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(heapscope_tests PRIVATE
   HEAPSCOPE_ROOT="${PROJECT_SOURCE_DIR}" HEAPSCOPE_PROGRAM="$<TARGET_FILE:heapscope>")
 # Tests run once, so compiling them quickly is worth more than running them quickly.
 target_compile_options(heapscope_tests PRIVATE -O0)
 set_target_properties(heapscope_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
-add_dependencies(heapscope_tests heapscope)
+add_dependencies(heapscope_tests heapscope heapscope_manuals)
 add_test(NAME heapscope_tests COMMAND heapscope_tests)
+
+add_executable(heapscope_generate EXCLUDE_FROM_ALL benchmark/generate.cpp)
+target_link_libraries(heapscope_generate PRIVATE heapscope_parsers)
+target_include_directories(heapscope_generate PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+add_dependencies(heapscope_generate heapscope)
 
 add_executable(heapscope_fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/exercise.cpp)
 target_link_libraries(heapscope_fuzz PRIVATE heapscope_render)

@@ -7,6 +7,9 @@ namespace heapscope {
 
 enum class Status : std::uint8_t { Done = 0, CheckFailed = 1, Error = 2, Inconclusive = 3 };
 
+/// All of the below. Running `check` sets `status`.
+void add_commands(CLI::App& app, Status& status);
+
 void add_chart(CLI::App& app);
 void add_summary(CLI::App& app);
 void add_leaks(CLI::App& app);

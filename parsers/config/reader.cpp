@@ -1,10 +1,10 @@
 #include "parsers/config/reader.h"
 
 #include <fmt/ranges.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 
+#include "parsers/config/toml.h"
 #include "parsers/limits.h"
 #include "parsers/quantity.h"
 #include "parsers/strings.h"

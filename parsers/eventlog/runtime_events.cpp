@@ -74,9 +74,10 @@ bool RuntimeCollector::add(const Event& event) {
         case Tag::HeapSize: return read_into(runtime_.heap_size);
         case Tag::BlocksSize: return read_into(runtime_.blocks_size);
         case Tag::Allocated: {
-            if (!read_into(runtime_.allocated)) return false;
-            Bytes& reading = runtime_.allocated.back().bytes;  // a running total for its capability
-            reading -= std::exchange(allocated_so_far_[event.capability], reading);
+            const auto total = size_field(fields);  // a running one, for its capability
+            Bytes& before = allocated_so_far_[event.capability];
+            if (!total || *total < before) return false;
+            runtime_.allocated.push_back({time, *total - std::exchange(before, *total)});
             break;
         }
         case Tag::GcStatistics: {

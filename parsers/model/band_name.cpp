@@ -12,8 +12,6 @@
 namespace heapscope {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 template <class Number>
 std::optional<Number> parse_whole(std::string_view text, int base) {
     Number number{};

@@ -11,8 +11,6 @@
 namespace heapscope {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 bool is_valid_inside_quotes(std::string_view text) {
     if (std::ranges::none_of(text, [](char c) { return c == '"' || c == '\\' || (c >= 0 && c < ' '); })) return true;
     const std::string in_quotes = fmt::format("\"{}\"", text);
@@ -52,18 +50,17 @@ bool take_past(std::string& out, std::string_view& text, std::string_view opener
 }
 
 void repair_line(std::string& out, std::string_view line) {
-    if (line.starts_with(R"("program": ")") && line.ends_with("\",")) {
-        take_past(out, line, ": \"");
-        append_escaped(out, line.substr(0, line.size() - 2));
-        line = "\",";
-    } else if ((line.starts_with(R"("arguments": [")") || line.starts_with(R"("rts_arguments": [")")) &&
-               line.ends_with("\"],")) {
-        take_past(out, line, "[\"");
-        line.remove_suffix(3);
-        while (take_string(out, line, R"(", ")")) {
+    const bool lists_arguments = line.starts_with(R"("arguments": [")") || line.starts_with(R"("rts_arguments": [")");
+    if (lists_arguments || line.starts_with(R"("program": ")")) {
+        const std::string_view closer = lists_arguments ? "\"]," : "\",";
+        take_past(out, line, lists_arguments ? "[\"" : ": \"");
+        if (line.ends_with(closer)) {
+            line.remove_suffix(closer.size());
+            while (lists_arguments && take_string(out, line, R"(", ")")) {
+            }
+            append_escaped(out, line);
+            line = closer;
         }
-        append_escaped(out, line);
-        line = "\"],";
     } else if (line.starts_with(R"("total_time":)") && std::ranges::count(line, ',') == 2 && line.ends_with(',')) {
         out.append(take_until(line, ',')).append(".");
     } else if (line.starts_with(R"({"id": )")) {

@@ -11,7 +11,6 @@ namespace {
 
 using namespace grammar;
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::size_t old_number_width = 6;  // of `no.` in GHC 7, which put no space before it
 
 std::size_t byte_offset(std::string_view text, std::size_t code_points) {

@@ -125,6 +125,8 @@ TEST_CASE("a bad configuration names its line", "[config]") {
         {"[budget.bands]\nData.Map = '1MB'", "line 2: a pattern with a dot"},
         {"[[accept]]\nmatch = 'x'", "line 1: [[accept]] needs a reason"},
         {"version = 2", "line 1"},
+        {"[(budget]", "line 1: this is not valid TOML"},
+        {"# déjà vu\nleaks = é", "line 2: this is not valid TOML"},
     }));
     CHECK(error_of([text = toml] { policy_of(text); }).starts_with(message));
 }

@@ -38,7 +38,7 @@ TEST_CASE("packed and re-encoded copies read like the file", "[cli]") {
 TEST_CASE("a cut archive gives what is whole and says so", "[cli]") {
     const Json json(
         Sandbox().ok("gzip < $A/shop-killed.hp > whole.gz; head -c 3000 whole.gz | heapscope summary - --format json"));
-    CHECK(!json.at("/complete").GetBool());
+    CHECK(!json.at("/complete").get<bool>());
     CHECK(json.number("/heap/censuses") > 10);
 }
 

@@ -53,7 +53,7 @@ TEST_CASE("a baseline in the first format still opens", "[cli][check]") {
         Sandbox().ok("heapscope diff $ROOT/tests/data/baseline-1.json $S/names-hc.hp $S/names-hc.prof "
                      "$S/names-hc.eventlog --format json"));
     CHECK(json.size("/totals") >= 6);
-    for (const auto& total : json.at("/totals").GetArray()) CHECK(total["change"].GetDouble() == 0);
+    for (const auto& total : json.at("/totals")) CHECK(total["change"].get<double>() == 0);
 }
 
 TEST_CASE("a failed save leaves the old baseline whole", "[cli][check]") {

@@ -24,8 +24,8 @@ double observe(const Json& json, std::string figure) {
     if (figure == "warnings") return static_cast<double>(json.size("/warnings"));
     if (figure == "time.top_alloc_percent") {
         double top = 0;
-        for (const auto& centre : json.at("/time/cost_centres").GetArray())
-            top = std::max(top, centre["alloc_percent"].GetDouble());
+        for (const auto& centre : json.at("/time/cost_centres"))
+            top = std::max(top, centre["alloc_percent"].get<double>());
         return top;
     }
     std::ranges::replace(figure, '.', '/');
@@ -39,7 +39,7 @@ void check_answer(const Outcome& outcome, const std::string& figure, const std::
     } else if (figure == "exit") {
         CHECK(outcome.status == std::stoi(value));
     } else if (figure == "complete") {
-        CHECK(outcome.json().at("/complete").GetBool() == (value == "true"));
+        CHECK(outcome.json().at("/complete").get<bool>() == (value == "true"));
     } else if (const std::size_t dots = value.find(".."); dots != std::string::npos) {
         const double seen = observe(outcome.json(), figure);
         CHECK(seen >= std::stod(value.substr(0, dots)));

@@ -1,6 +1,5 @@
 #include "support/support.h"
 
-#include <rapidjson/pointer.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -97,18 +96,17 @@ std::vector<std::map<std::string, Bytes>> by_name(const Heap& heap) {
     return censuses;
 }
 
-Json::Json(const std::string& text) {
-    document_.Parse<rapidjson::kParseValidateEncodingFlag | rapidjson::kParseFullPrecisionFlag>(text.c_str());
+Json::Json(const std::string& text) : document_(nlohmann::json::parse(text, nullptr, false)) {
     INFO(text.substr(0, 300));
-    REQUIRE(!document_.HasParseError());
+    REQUIRE(!document_.is_discarded());
 }
 
-bool Json::has(const std::string& path) const { return rapidjson::Pointer(path.c_str()).Get(document_) != nullptr; }
+bool Json::has(const std::string& path) const { return document_.contains(nlohmann::json::json_pointer(path)); }
 
-const rapidjson::Value& Json::at(const std::string& path) const {
+const nlohmann::json& Json::at(const std::string& path) const {
     CAPTURE(path);
     REQUIRE(has(path));
-    return *rapidjson::Pointer(path.c_str()).Get(document_);
+    return document_.at(nlohmann::json::json_pointer(path));
 }
 
 Sandbox::Sandbox() {

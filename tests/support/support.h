@@ -9,7 +9,7 @@ using Catch::Approx;
 #endif
 
 #include <fmt/format.h>
-#include <rapidjson/document.h>
+#include <nlohmann/json.hpp>
 
 #include <filesystem>
 #include <random>
@@ -47,14 +47,14 @@ class Json {
 public:
     explicit Json(const std::string& text);
     /// By a JSON pointer such as `/heap/bands/0/name`. The test fails if there is nothing there.
-    [[nodiscard]] const rapidjson::Value& at(const std::string& path) const;
+    [[nodiscard]] const nlohmann::json& at(const std::string& path) const;
     [[nodiscard]] bool has(const std::string& path) const;
-    [[nodiscard]] double number(const std::string& path) const { return at(path).GetDouble(); }
-    [[nodiscard]] std::string text(const std::string& path) const { return at(path).GetString(); }
-    [[nodiscard]] std::size_t size(const std::string& path) const { return at(path).Size(); }
+    [[nodiscard]] double number(const std::string& path) const { return at(path).get<double>(); }
+    [[nodiscard]] std::string text(const std::string& path) const { return at(path).get<std::string>(); }
+    [[nodiscard]] std::size_t size(const std::string& path) const { return at(path).size(); }
 
 private:
-    rapidjson::Document document_;
+    nlohmann::json document_;
 };
 
 struct Outcome {

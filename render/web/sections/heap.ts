@@ -30,17 +30,15 @@ function bandsToShow(grouping: Grouping): Shown[] {
     .sort((a, b) => b.mean - a.mean);
   const valuesOf = ({ step, highs, means }: Band) =>
     grouping.times.map((_, i) => (picked.length === 1 ? highs : means)[Math.floor(i / step)]);
-  const shown = picked
-    .slice(0, mostMatches)
-    .map(
-      (band, i) =>
-        layers.find((layer) => layer.name === band.name) ?? {
-          name: band.name,
-          label: band.name,
-          colour: `hsl(${210 + 137 * i} 35% ${i % 2 ? 68 : 48}%)`,
-          values: valuesOf(band),
-        },
-    );
+  const shown = picked.slice(0, mostMatches).map(
+    (band, i) =>
+      layers.find((layer) => layer.name === band.name) ?? {
+        name: band.name,
+        label: band.name,
+        colour: `hsl(${210 + 137 * i} 35% ${i % 2 ? 68 : 48}%)`,
+        values: valuesOf(band),
+      },
+  );
   if (picked.length <= mostMatches) return shown;
   const values = grouping.times.map(() => 0);
   for (const { step, means } of picked.slice(mostMatches))

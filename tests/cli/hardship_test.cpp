@@ -1,0 +1,120 @@
+// What the program does when the input or the machine is against it.
+#include "fuzz/exercise.h"
+#include "render/export/export.h"
+#include "support/support.h"
+
+namespace heapscope::test {
+
+TEST_CASE("the fuzzers' seeds and past findings go through every analysis and writer", "[fuzz]") {
+    std::size_t taken = 0;
+    for (const auto& entry : fs::recursive_directory_iterator(awkward(".."))) {
+        if (!entry.is_regular_file()) continue;
+        CAPTURE(entry.path());
+        const std::string bytes = contents(entry.path());
+        for (const char* target : {"hp", "prof", "json", "statistics", "eventlog", "snapshot", "baseline"})
+            taken += exercise(target, bytes) ? 1 : 0;
+        CHECK_NOTHROW(exercise("config", bytes));
+    }
+    for (const auto& [extension, target] :
+         std::map<std::string, std::string>{{".hp", "hp"}, {".eventlog", "eventlog"}, {".txt", "statistics"}}) {
+        for (const std::string& path : samples_ending(extension)) CHECK(exercise(target, contents(path)));
+    }
+    for (const std::string& path : samples_ending(".prof"))
+        CHECK((exercise("prof", contents(path)) || exercise("json", contents(path))));
+    CHECK(taken > 50);
+}
+
+TEST_CASE("a .hp that is written and read again is equal", "[export][property]") {
+    std::mt19937 random(GENERATE(range(0U, 20U)));
+    const Profile profile{.run = Run::from_command("demo \"a b\""), .heap = random_heap(random)};
+    std::string text;
+    write_hp(profile, [&](std::string_view bytes) { text += bytes; });
+    const Profile again = read_bytes(text);
+    CHECK(again.diagnostics.complete());
+    CHECK(again.run.command == profile.run.command);
+    CHECK(by_name(*again.heap) == by_name(*profile.heap));
+    CHECK(std::ranges::equal(again.heap->censuses, profile.heap->censuses, {}, &Census::time, &Census::time));
+}
+
+TEST_CASE("input past a limit is refused, in bounded memory", "[cli][unsanitized]") {
+    const auto [source, message] = GENERATE(table<std::string, std::string>({
+        {"head -n 7 $A/plain.hp; yes | tr -d '\\n'", "bytes in one line"},
+        {"head -n 7 $A/plain.hp; head -c 2000000 /dev/zero | tr '\\0' x; printf '\\t1\\n'", "bytes in one name"},
+        {"head -n 7 $A/plain.hp; seq -f 'b%.0f 1' 3000000", "bands"},
+        {"head -n 6 $A/plain.hp; yes 'BEGIN_SAMPLE 1.0\nEND_SAMPLE 1.0'", "censuses"},
+        {R"(printf '{"program":"a","profile":'; yes '{"id":1,"children":[')", "levels in the call tree"},
+        {"(head -n 6 $A/plain.hp; yes \"$(printf '%9999s')\") | zstd -1", "times its size"},
+        {"cat /dev/zero", "not a GHC profile"},
+    }));
+    const Outcome outcome =
+        Sandbox().run(fmt::format("({}) 2> /dev/null | (ulimit -v 1500000; timeout 60 heapscope summary -)", source));
+    CAPTURE(source, outcome.err);
+    CHECK(outcome.status == 2);
+    CHECK(contains(outcome.err, message));
+}
+
+TEST_CASE("a write that fails, or is interrupted, leaves the old file and no other", "[cli]") {
+    const std::string command = GENERATE("chart", "flame", "report", "export --to csv", "leaks");
+    const Sandbox sandbox;
+    sandbox.write("old.svg", "earlier");
+    const Outcome full = sandbox.run(fmt::format("(ulimit -f 1; heapscope {} $S/names-hc.hp -o old.svg)", command));
+    CAPTURE(command, full.err);
+    CHECK(full.status == 2);
+    CHECK(contains(full.err, "old.svg: cannot write it"));
+    CHECK(
+        sandbox
+            .run(fmt::format("(cat $S/names-hc.hp; sleep 0.3) | timeout -s INT 0.1 heapscope {} - -o old.svg", command))
+            .status == 124);
+    CHECK(sandbox.files() == Strings{"old.svg"});
+    CHECK(sandbox.read("old.svg") == "earlier");
+}
+
+TEST_CASE("an output is never an input, by any name", "[cli]") {
+    const std::string command =
+        GENERATE("export a.hp --to csv -o ./a.hp", "export a.hp --to hp -o link", "report - -o a.hp < a.hp",
+                 "report $A/plain.hp --baseline link -o a.hp", "check link --save-baseline a.hp");
+    const Sandbox sandbox;
+    CHECK(contains(sandbox.run("cp $A/plain.hp a.hp; ln -s a.hp link; heapscope " + command).err, "is an input"));
+    CHECK(sandbox.read("a.hp") == contents(awkward("plain.hp")));
+}
+
+TEST_CASE("a replaced file keeps its link and its permissions", "[cli]") {
+    CHECK(Sandbox()
+              .ok("touch real.svg; chmod 600 real.svg; ln -s real.svg link.svg; heapscope chart $A/plain.hp -o "
+                  "link.svg; test -L link.svg -a -s real.svg; ls -l real.svg")
+              .starts_with("-rw-------"));
+}
+
+TEST_CASE("a closed pipe ends the program quietly, and a full one is an error", "[cli]") {
+    CHECK(Sandbox().run("heapscope export $S/names-hc.eventlog --to csv --heap | true").err.empty());
+    CHECK(Sandbox().run("heapscope summary $A/plain.hp > /dev/full").status == 2);
+}
+
+TEST_CASE("a machine with no fonts gets a message, not a chart without text", "[cli]") {
+    const Sandbox sandbox;
+    sandbox.write("fonts.conf", "<fontconfig><cachedir>/dev/null</cachedir></fontconfig>");
+    const Outcome outcome = sandbox.run("FONTCONFIG_FILE=$PWD/fonts.conf heapscope chart $A/plain.hp");
+    CHECK(outcome.status == 2);
+    CHECK(contains(outcome.err, "no fonts are installed"));
+    CHECK(sandbox.files() == Strings{"fonts.conf"});
+}
+
+TEST_CASE("paths with spaces and accents work", "[cli]") {
+    const Sandbox sandbox;
+    sandbox.ok("mkdir 'mes données'; cp $A/plain.hp 'mes données/é a.hp'; LANG=C heapscope chart 'mes données/é a.hp'");
+    CHECK(sandbox.files() == Strings{"mes données", "é a.svg"});
+}
+
+TEST_CASE("output is the same under a locale with a decimal comma", "[.][peers]") {
+    const Sandbox sandbox;
+    REQUIRE(sandbox.ok("localedef -i de_DE -f UTF-8 ./de; LOCPATH=$PWD LC_ALL=de env printf %.1f 1") == "1,0");
+    for (const std::string command :
+         {"summary --format csv", "summary", "chart -o -", "chart --to pdf -o -", "report -o -", "export --to hp"}) {
+        const auto under = [&](std::string_view locale) {
+            return sandbox.ok(fmt::format("LOCPATH=$PWD LC_ALL={} heapscope {} $S/names-hc.eventlog", locale, command));
+        };
+        CHECK((under("de") == under("C")));
+    }
+}
+
+}  // namespace heapscope::test

@@ -1,0 +1,129 @@
+// The help, the manual and the CI recipe say what the program does.
+#include <regex>
+
+#include "support/support.h"
+
+namespace heapscope::test {
+namespace {
+
+std::vector<fs::path> manual_pages() {
+    std::vector<fs::path> pages{fs::path(HEAPSCOPE_ROOT) / "README.md"};
+    for (const auto& entry : fs::directory_iterator(fs::path(HEAPSCOPE_ROOT) / "docs")) {
+        if (entry.path().extension() == ".md") pages.push_back(entry.path());
+    }
+    return pages;
+}
+
+/// The blocks of a page that are fenced as `language`.
+Strings blocks_of(const std::string& page, std::string_view language) {
+    const std::string fence = fmt::format("```{}\n", language);
+    Strings blocks;
+    for (std::size_t start = 0; (start = page.find(fence, start)) != std::string::npos;) {
+        start += fence.size();
+        blocks.push_back(page.substr(start, page.find("```", start) - start));
+    }
+    return blocks;
+}
+
+const std::string github_variables = "GITHUB_ACTION_PATH=$ROOT GITHUB_STEP_SUMMARY=summary.md GITHUB_OUTPUT=outputs ";
+
+}  // namespace
+
+TEST_CASE("every help ends with an example that runs", "[manual]") {
+    const std::string command =
+        GENERATE("", "chart", "summary", "leaks", "diff", "check", "flame", "report", "export", "hp2ps");
+    const Sandbox sandbox;
+    const std::string help = sandbox.ok(fmt::format("heapscope {} --help", command));
+    const std::string_view example = trim(std::string_view(help).substr(help.rfind("Example:") + 8));
+    CAPTURE(example);
+    CHECK(!contains(example, "\n"));
+    sandbox.ok(
+        "for s in app old new; do for e in hp prof eventlog; do cp $S/names-hc.$e $s.$e; done; done; heapscope check "
+        "app.hp --save-baseline baseline.json");
+    sandbox.ok(std::string(example));
+}
+
+TEST_CASE("a file alone gives its summary, and a mistyped command a suggestion", "[manual]") {
+    const Sandbox sandbox;
+    CHECK(sandbox.ok("heapscope $A/plain.hp") == sandbox.ok("heapscope summary $A/plain.hp"));
+    for (const auto& [typed, meant] : std::map<std::string, std::string>{
+             {"chrat", "chart"}, {"leak", "leaks"}, {"flamegraph", "flame"}, {"sumary", "summary"}}) {
+        CHECK(contains(sandbox.run("heapscope " + typed + " $A/plain.hp").err, "did you mean heapscope " + meant));
+    }
+    CHECK(sandbox.ok("heapscope --version").starts_with("heapscope 0."));
+}
+
+TEST_CASE("the manual's transcripts are what the program prints", "[manual]") {
+    std::size_t commands = 0;
+    for (const fs::path& page : manual_pages()) {
+        const Sandbox sandbox;
+        sandbox.ok("ln -s $S samples");
+        for (const std::string& block : blocks_of(contents(page), "console")) {
+            // After `$ command` come lines of its output, not necessarily all of them.
+            std::string output;
+            for (std::string_view rest = block; !rest.empty();) {
+                const std::string_view line = take_until(rest, '\n');
+                CAPTURE(page, line, output);
+                if (line.starts_with("$ ")) {
+                    const Outcome outcome = sandbox.run(fmt::format("COLUMNS=100; {}", line.substr(2)));
+                    CHECK(outcome.status == (contains(line, "# exits 1") ? 1 : 0));
+                    output = outcome.err + outcome.out;
+                    ++commands;
+                } else if (line != "...") {
+                    CHECK(contains(output, line));
+                }
+            }
+        }
+        for (const std::string& config : blocks_of(contents(page), "toml")) {
+            sandbox.write("example.toml", config);
+            CHECK(sandbox.run("heapscope check $A/plain.hp --config example.toml").status != 2);
+        }
+    }
+    CHECK(commands > 20);
+}
+
+TEST_CASE("the manual's links lead somewhere, and its reference is current", "[manual]") {
+    const std::regex link(R"(\]\(([^)#:]+)[)#])");
+    for (const fs::path& page : manual_pages()) {
+        const std::string text = contents(page);
+        for (auto match = std::sregex_iterator(text.begin(), text.end(), link); match != std::sregex_iterator();
+             ++match) {
+            CAPTURE(page, match->str(1));
+            CHECK(fs::exists(page.parent_path() / match->str(1)));
+        }
+    }
+    INFO("scripts/make-docs remakes it");
+    CHECK(contents(fs::path(HEAPSCOPE_ROOT) / "docs/commands.md") ==
+          contents(fs::path(HEAPSCOPE_PROGRAM).parent_path() / "manuals/commands.md"));
+}
+
+TEST_CASE("bash completes commands, options and their values", "[manual]") {
+    const auto complete = [](std::string_view words) {
+        return Sandbox().ok(fmt::format(
+            R"(set +e; . '{}/manuals/heapscope.bash'; COMP_WORDS=(heapscope {}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _heapscope; echo "${{COMPREPLY[@]}}")",
+            fs::path(HEAPSCOPE_PROGRAM).parent_path().string(), words));
+    };
+    CHECK(complete("ch") == "chart check\n");
+    CHECK(complete("check --sa") == "--save-baseline\n");
+    CHECK(complete("check --format j") == "json junit\n");
+}
+
+TEST_CASE("the GitHub Action writes the summary, annotations and report, and takes inputs as data", "[manual]") {
+    const Sandbox sandbox;
+    const Outcome failed = sandbox.run(
+        R"(cp $S/shop-sessions-hi.eventlog './-a $(touch run) b.eventlog'; )" + github_variables +
+        R"(INPUT_FILES=$'-a $(touch run) b.eventlog\n' INPUT_BASELINE=$S/shop-base-hi.eventlog INPUT_SOURCE_ROOT='x;touch run' INPUT_REPORT='a b.html' "$ROOT/packaging/action")");
+    CAPTURE(failed.out, failed.err);
+    CHECK(failed.status == 1);
+    CHECK(contains(failed.out, "::\n::error file=x;touch run/Shop.hs,line=47,"));
+    CHECK(sandbox.read("outputs") == "verdict=fail\nreport=a b.html\n");
+    CHECK(contains(sandbox.read("summary.md"), "❌ Failed"));
+    CHECK(sandbox.files() == Strings{"-a $(touch run) b.eventlog", "a b.html", "outputs", "summary.md"});
+
+    CHECK(sandbox.run(github_variables + R"(INPUT_FILES=$S/average-strict-hc.hp "$ROOT/packaging/action")").status ==
+          0);
+    CHECK(sandbox.run(github_variables + R"(INPUT_FILES=missing.hp "$ROOT/packaging/action")").status == 2);
+    CHECK(sandbox.read("outputs").ends_with("verdict=error\nreport=\n"));
+}
+
+}  // namespace heapscope::test
