@@ -181,6 +181,7 @@ std::string change_words(Figure figure, double before, double now) {
     const double percent = before > 0 ? 100 * std::abs(now - before) / before : 0;
     const std::string amount = before <= 0                        ? ""
                                : now < before && percent >= 99.95 ? " over 99.9%"
+                               : percent >= 900                   ? fmt::format(" {}-fold", format_count(now / before))
                                                                   : " " + format_percent(percent);
     return fmt::format("{}{}, from {} to {}", now > before ? "rose" : "fell", amount,
                        format_value(before, unit_of(figure)), format_value(now, unit_of(figure)));

@@ -72,6 +72,9 @@ Finding describe_leak(const Leak& leak, const Heap& heap) {
     }
     const BandNote note = note_on(band.name, heap.breakdown).value_or(general_note(heap.breakdown));
     finding.details.push_back(fmt::format("{} {}", note.what, note.advice));
+    if (leak.kind == LeakKind::BuildUp)
+        finding.details.emplace_back(
+            "A build-up is data that is all made before any is consumed. One strict pass runs in constant space.");
     finding.details.push_back(fmt::format("Next: {}", next_profile(heap.breakdown)));
     return finding;
 }

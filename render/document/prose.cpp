@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "analysis/stable_key.h"
+#include "parsers/model/band_name.h"
 #include "parsers/strings.h"
 #include "parsers/unicode.h"
 #include "render/text/quantities.h"
@@ -49,7 +50,9 @@ std::string format_number(double number, Unit unit) {
 }  // namespace
 
 std::string quote_name(std::string_view name) {
-    return name_mark + shorten_names({std::string(name)}, 70, terminal_width).front() + name_mark;
+    const bool is_stack =
+        split_stack(name).size() > 1 && !contains(name, " ") && !contains(name, "hs:");  // its callers say little
+    return name_mark + shorten_names({std::string(name)}, is_stack ? 40 : 70, terminal_width).front() + name_mark;
 }
 
 std::string spell_prose(std::string_view prose, const Spelling& words, const Spelling& name) {
