@@ -102,7 +102,10 @@ void apply_window(Profile& profile, const Window& window) {
 
 void keep_capability(Profile& profile, std::uint32_t capability) {
     if (!profile.tree || profile.tree->samples.empty())
-        throw Error("--capability: {} has no time samples; +RTS -p -l records them in the eventlog", profile.file);
+        throw Error(
+            "--capability: {} has no time samples; +RTS -p -l records them in the eventlog, and a .prof beside it "
+            "takes their place",
+            profile.file);
     auto& samples = profile.tree->samples;
     const std::uint32_t highest = std::ranges::max(samples, {}, &TimeSample::capability).capability;
     if (capability > highest) throw Error("--capability {}: the run's capabilities are 0 to {}", capability, highest);

@@ -34,14 +34,13 @@ template <class Entry, class Difference>
 void add_causes(std::map<std::string, Contribution>& causes, const std::map<std::string, Entry>& before,
                 const std::map<std::string, Entry>& now, Difference difference) {
     const Entry none{};
-    for (const auto& [key, entry] : now) {
-        const auto old = before.find(key);
-        causes[key].amount += difference(old == before.end() ? none : old->second, entry);
-        causes[key].source = entry.source;
-    }
-    for (const auto& [key, entry] : before) {
-        if (!now.contains(key)) causes[key].amount += difference(entry, none);
-    }
+    for_each_pair(before, now, [&](const std::string& key, const Entry* a, const Entry* b) {
+        const double amount = difference(a != nullptr ? *a : none, b != nullptr ? *b : none);
+        if (amount == 0) return;
+        Contribution& cause = causes.try_emplace(causes.end(), key)->second;
+        cause.amount += amount;
+        if (b != nullptr) cause.source = b->source;
+    });
 }
 
 /// A band is to blame for a higher peak only as far as it is both larger there and larger than it ever was.
@@ -82,10 +81,11 @@ double peak_noise(const HeapDigest& before, const HeapDigest& now) {
     const bool rose = now.whole.peak > before.whole.peak;
     const HeapDigest& lower = rose ? before : now;
     const HeapDigest& higher = rose ? now : before;
-    // A much sparser run can miss a brief spike altogether. Then only the means can be compared.
-    const bool could_miss = 2 * lower.censuses <= higher.censuses && higher.peak_censuses > 0 &&
-                            higher.peak_censuses * lower.censuses < higher.censuses;
-    return could_miss ? std::max(lower.peak_noise, higher.whole.peak - lower.whole.peak) : lower.peak_noise;
+    // A run that was sampled much less often can miss every tooth. That excuses up to twice its peak, and no more.
+    const bool sparser = lower.duration * higher.censuses >= 2 * higher.duration * lower.censuses;
+    const bool could_miss =
+        sparser && higher.peak_censuses > 0 && higher.peak_censuses * lower.censuses < higher.censuses;
+    return could_miss ? lower.whole.peak : lower.peak_noise;
 }
 
 double mean_noise(const HeapDigest& before, const HeapDigest& now) {

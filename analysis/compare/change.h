@@ -1,6 +1,7 @@
 // How one total changed between runs, whether that is more than noise, and what is most to blame.
 #pragma once
 
+#include <map>
 #include <span>
 
 #include "parsers/model/digest.h"
@@ -24,6 +25,17 @@ struct Change {
 
     [[nodiscard]] double amount() const { return now - before; }
 };
+
+/// Calls `visit(key, old, new)` for each key of either map, in order, with null for the side that lacks it.
+template <class Entry, class Visit>
+void for_each_pair(const std::map<std::string, Entry>& before, const std::map<std::string, Entry>& now, Visit visit) {
+    for (auto a = before.begin(), b = now.begin(); a != before.end() || b != now.end();) {
+        const int order = a == before.end() ? 1 : b == now.end() ? -1 : a->first.compare(b->first);
+        visit(order < 0 ? a->first : b->first, order <= 0 ? &a->second : nullptr, order >= 0 ? &b->second : nullptr);
+        if (order <= 0) ++a;
+        if (order >= 0) ++b;
+    }
+}
 
 [[nodiscard]] std::optional<double> figure_of(const Digest& digest, Figure figure);
 

@@ -17,17 +17,21 @@ namespace {
 template <class Entry, class Weight>
 std::vector<EntryChange<Entry>> changed_entries(const std::map<std::string, Entry>& before,
                                                 const std::map<std::string, Entry>& now, Weight weight) {
-    std::map<std::string, EntryChange<Entry>> pairs;
-    for (const auto& [key, entry] : before) pairs[key] = {key, entry, std::nullopt};
-    for (const auto& [key, entry] : now) pairs[key] = {key, pairs[key].before, entry};
-    std::vector<std::pair<double, EntryChange<Entry>*>> ranking;
-    for (auto& [key, pair] : pairs) {
-        if (const double size = weight(pair.before.value_or(Entry{}), pair.now.value_or(Entry{})); size > 0)
-            ranking.emplace_back(size, &pair);
-    }
-    std::ranges::stable_sort(ranking, std::greater{}, [](const auto& ranked) { return ranked.first; });
+    struct Ranked {
+        double size;
+        const std::string* key;
+        const Entry* before;
+        const Entry* now;
+    };
+    std::vector<Ranked> ranking;
+    for_each_pair(before, now, [&](const std::string& key, const Entry* a, const Entry* b) {
+        if (const double size = weight(a != nullptr ? *a : Entry{}, b != nullptr ? *b : Entry{}); size > 0)
+            ranking.push_back({size, &key, a, b});
+    });
+    std::ranges::stable_sort(ranking, std::greater{}, &Ranked::size);
+    const auto copy = [](const Entry* entry) { return entry != nullptr ? std::optional(*entry) : std::nullopt; };
     std::vector<EntryChange<Entry>> changes;
-    for (const auto& ranked : ranking) changes.push_back(std::move(*ranked.second));
+    for (const Ranked& ranked : ranking) changes.push_back({*ranked.key, copy(ranked.before), copy(ranked.now)});
     return changes;
 }
 
@@ -62,7 +66,9 @@ Diff diff_runs(const Digest& before, const Digest& now) {
         const double time = std::max({before.costs->time, now.costs->time, 1e-9});
         diff.centres = changed_entries(
             before.costs->centres, now.costs->centres, [&](const CentreDigest& a, const CentreDigest& b) {
-                return (counted ? std::abs(b.bytes - a.bytes) / bytes : 0) + std::abs(b.time - a.time) / time / 10;
+                const double change = std::abs(b.bytes - a.bytes);
+                return (counted && change > before.costs->rounding + now.costs->rounding ? change / bytes : 0) +
+                       std::abs(b.time - a.time) / time / 10;
             });
     }
     return diff;

@@ -1,12 +1,11 @@
 #include "analysis/compare/digest.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "analysis/heap/figures.h"
 #include "analysis/heap/grouping.h"
@@ -14,8 +13,6 @@
 #include "analysis/stable_key.h"
 #include "analysis/tree/costs.h"
 #include "analysis/tree/prepare.h"
-#include "parsers/error.h"
-#include "parsers/unicode.h"
 
 namespace heapscope {
 namespace {
@@ -83,9 +80,21 @@ HeapDigest digest_heap(const Heap& heap, const LeakReport& leaks) {
     return digest;
 }
 
+/// The heap is too large to copy, so its own times are changed and then put back.
+HeapDigest digest_without_pauses(Heap& heap, const LeakReport& leaks) {
+    std::vector<Seconds> times;
+    Seconds worked = 0;
+    for (Census& census : heap.censuses)
+        times.push_back(std::exchange(census.time, worked = std::max(worked, census.time - census.paused)));
+    HeapDigest digest = digest_heap(heap, leaks);
+    for (std::size_t i = 0; i < times.size(); ++i) heap.censuses[i].time = times[i];
+    return digest;
+}
+
 CostDigest digest_costs(const CallTree& tree, const Filter& filter) {
     CostDigest digest{.bytes = tree.has_allocation ? std::optional(std::round(tree.total.bytes)) : std::nullopt,
-                      .time = to_microseconds(tree.total.ticks * tree.tick)};
+                      .time = to_microseconds(tree.total.ticks * tree.tick),
+                      .rounding = tree.rounded ? std::round(0.001 * tree.total.bytes) : 0};
     std::vector<CentreCost> costs = centre_costs(tree);
     rank_costs(costs, tree, Metric::Allocation);
     for (const CentreCost& cost : costs) {
@@ -108,49 +117,12 @@ RuntimeDigest digest_runtime(const Runtime& runtime) {
             tidy(totals.gc_elapsed), tidy(totals.max_pause), tidy(totals.total_elapsed)};
 }
 
-/// The -L that a run's stacks were cut to, if they were.
-std::size_t name_limit(const HeapDigest& heap) {
-    std::vector<std::size_t> lengths;  // all the same, but for keys that lost a unique or had a character split
-    for (const auto& [key, band] : heap.bands) {
-        if (key.ends_with("...") && key.size() >= 8) lengths.push_back(key.size() + 1);
-    }
-    std::ranges::sort(lengths);
-    return lengths.empty() ? SIZE_MAX : lengths[lengths.size() / 2];
-}
-
-void cut_keys(ComparedRun& run, std::size_t limit) {
-    if (name_limit(*run.digest.heap) == limit) return;
-    const auto cut = [limit](const std::string& key) {
-        return key.size() > limit ? valid_utf8(key.substr(0, limit - 4)) + "..." : key;
-    };
-    std::map<std::string, BandDigest> bands;
-    for (const auto& [key, band] : run.digest.heap->bands) {
-        BandDigest& sum = bands[cut(key)];
-        sum = {sum.peak + band.peak,
-               sum.mean + band.mean,
-               sum.late_mean + band.late_mean,
-               sum.at_heap_peak + band.at_heap_peak,
-               0,
-               sum.leak + band.leak,
-               band.mean > sum.mean ? band.source : sum.source};
-    }
-    run.digest.heap->bands = std::move(bands);
-    if (!run.heap) return;
-    for (Band& band : run.heap->bands) band.name = cut(band.name);
-}
-
 }  // namespace
-
-std::set<std::string> telling_flags(const Run& run) {
-    std::set<std::string> flags(run.rts_flags.begin(), run.rts_flags.end());
-    for (const std::string_view start : {"-i", "-po", "-ol", "-s", "-S", "-t", "-r"})
-        std::erase_if(flags, [start](std::string_view flag) { return flag.starts_with(start); });
-    return flags;
-}
 
 ComparedRun prepare_run(Profile profile, const Filter& filter) {
     ComparedRun run{
-        .digest = profile.digest.value_or(Digest{.run = profile.run, .finished = profile.diagnostics.complete()}),
+        .digest = profile.digest.value_or(
+            Digest{.run = profile.run, .selection = profile.selection, .finished = profile.diagnostics.complete()}),
         .diagnostics = profile.diagnostics,
         .markers = std::move(profile.markers)};
     run.digest.file = profile.file;
@@ -166,7 +138,7 @@ ComparedRun prepare_run(Profile profile, const Filter& filter) {
     sum_by_stable_key(*run.heap);
     run.leaks = find_leaks(*run.heap);
     if (censused) {
-        run.digest.heap = digest_heap(*run.heap, run.leaks);
+        run.digest.heap = digest_without_pauses(*run.heap, run.leaks);
     } else if (!run.leaks.leaks.empty()) {
         run.digest.runtime->live_leak = std::round(run.leaks.leaks.front().growth);
     }
@@ -175,10 +147,16 @@ ComparedRun prepare_run(Profile profile, const Filter& filter) {
 
 void trim_digest(Digest& digest) {
     if (auto& heap = digest.heap) {
+        constexpr std::size_t most_spikes = 200;  // bands that matter only by their peak
+        std::vector<double> peaks{heap->whole.peak / 200};
+        for (const auto& [key, band] : heap->bands) peaks.push_back(band.peak);
+        keep_top(peaks, most_spikes, std::greater{});
+        const double least_peak = std::max(
+            heap->whole.peak / 200, peaks.size() == most_spikes && heap->omitted_below == 0 ? peaks.back() + 1 : 0);
         heap->omitted_below = std::floor(heap->whole.mean / 4000);
         std::erase_if(heap->bands, [&](const auto& entry) {
             const BandDigest& band = entry.second;
-            return band.leak == 0 && band.mean < heap->omitted_below && band.peak < heap->whole.peak / 200;
+            return band.leak == 0 && band.mean < heap->omitted_below && band.peak < least_peak;
         });
     }
     if (auto& costs = digest.costs) {
@@ -187,41 +165,6 @@ void trim_digest(Digest& digest) {
             return entry.second.bytes <= costs->omitted_below && entry.second.time <= costs->time / 1000;
         });
     }
-}
-
-std::vector<std::string> align_runs(ComparedRun& now, std::span<ComparedRun> before) {
-    std::vector<std::string> warnings;
-    const auto stacks = [](const ComparedRun& run) {
-        return run.digest.heap && run.digest.heap->breakdown == Breakdown::Stack;
-    };
-    std::size_t limit = stacks(now) ? name_limit(*now.digest.heap) : SIZE_MAX;
-    for (const ComparedRun& run : before) {
-        const Digest& a = run.digest;
-        const Digest& b = now.digest;
-        if (a.heap && b.heap && a.heap->breakdown != b.heap->breakdown && a.heap->breakdown != Breakdown::Unknown &&
-            b.heap->breakdown != Breakdown::Unknown) {
-            throw Error(
-                "{} is by {} and {} is by {}, so their bands cannot be matched; profile both runs with the same -h "
-                "flag",
-                a.file, option_word(a.heap->breakdown), b.file, option_word(b.heap->breakdown));
-        }
-        if (stacks(run)) limit = std::min(limit, name_limit(*a.heap));
-        const auto note = [&](std::string_view what, const std::string& first, const std::string& second, bool differ) {
-            if (differ && !first.empty() && !second.empty())
-                warnings.push_back(fmt::format("the {} differ, which can move the figures: {} in {}, and {} in {}",
-                                               what, first, a.file, second, b.file));
-        };
-        note("programs", a.run.program, b.run.program, a.run.program != b.run.program);
-        note("GHC versions", a.run.ghc_version, b.run.ghc_version, a.run.ghc_version != b.run.ghc_version);
-        note("RTS flags", fmt::format("{}", fmt::join(a.run.rts_flags, " ")),
-             fmt::format("{}", fmt::join(b.run.rts_flags, " ")), telling_flags(a.run) != telling_flags(b.run));
-    }
-    if (limit == SIZE_MAX) return warnings;
-    if (stacks(now)) cut_keys(now, limit);
-    for (ComparedRun& run : before) {
-        if (stacks(run)) cut_keys(run, limit);
-    }
-    return warnings;
 }
 
 }  // namespace heapscope

@@ -1,9 +1,6 @@
 // Reduces a run to the figures that can be compared with another run's.
 #pragma once
 
-#include <set>
-#include <span>
-
 #include "analysis/leaks/leaks.h"
 #include "analysis/pattern.h"
 
@@ -24,12 +21,5 @@ struct ComparedRun {
 
 /// Drops the bands and cost centres too small to decide anything, to keep a stored baseline small.
 void trim_digest(Digest& digest);
-
-/// The RTS flags but for those that only say how often to sample or where to write.
-[[nodiscard]] std::set<std::string> telling_flags(const Run& run);
-
-/// Makes the runs' keys alike where one has whole stacks and another has them cut by -L. Throws if their breakdowns
-/// differ, and returns warnings about other differences that can move the figures.
-[[nodiscard]] std::vector<std::string> align_runs(ComparedRun& now, std::span<ComparedRun> before);
 
 }  // namespace heapscope

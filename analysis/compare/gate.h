@@ -20,6 +20,7 @@ struct Ruling {
     std::optional<double> value;
     std::optional<double> baseline;  // if the limit is relative
     std::optional<double> limit;
+    bool widened = false;  // the limit is the noise's, and not the tolerance's
     std::optional<Leak> leak;
     std::optional<Contribution> culprit;
     std::string reason;  // why it cannot tell, or why it lets growth pass
@@ -35,11 +36,10 @@ struct GateResult {
     std::vector<Change> improvements;  // large enough that the baseline no longer guards them
 };
 
-/// Why a run's data cannot be trusted, or nothing.
-[[nodiscard]] std::optional<std::string> flaw_of(const ComparedRun& run, const Policy& policy);
+/// What to store of a run. Nothing if its data is not sound.
+[[nodiscard]] std::optional<Digest> baseline_from(const ComparedRun& run, const Policy& policy);
 
-/// The runs must be aligned.
-[[nodiscard]] GateResult check_run(const ComparedRun& run, const std::vector<ComparedRun>& baselines,
-                                   const Policy& policy);
+/// Aligns `run` with the baselines first, and so throws if they cannot be compared.
+[[nodiscard]] GateResult check_run(ComparedRun& run, std::vector<ComparedRun> baselines, const Policy& policy);
 
 }  // namespace heapscope

@@ -114,7 +114,7 @@ void add_file(Profile& run, Profile file) {
         run.heap = std::move(file.heap);
         run.markers = std::move(file.markers);  // they must keep the heap's clock
     }
-    if (file.tree && (!run.tree || run.tree->samples.empty())) run.tree = std::move(file.tree);
+    if (file.tree) run.tree = std::move(file.tree);
     if (file.runtime && run.runtime) {
         run.runtime->stated = file.runtime->stated;
     } else if (file.runtime) {

@@ -42,16 +42,20 @@ Cells cells_of(const Heap& heap, const HeapFigures& figures, double least_peak) 
     };
     std::vector<Low> lows(spare + 1);
 
+    const BandId remainder =
+        !heap.bands.empty() && heap.bands.back().left_out > 0 ? static_cast<BandId>(heap.bands.size() - 1) : no_id;
     const std::vector<double> places = census_places(heap.censuses);
     for (std::size_t first = 0, end = 0; first < places.size(); first = end) {
         Bytes lowest_total = INT64_MAX;
         for (; end < places.size() && places[end] < places[first] + 1 / most_cells; ++end) {
-            lowest_total = std::min(lowest_total, heap.censuses[end].total);
+            Bytes total = heap.censuses[end].total;
             for (const BandSize& size : heap.censuses[end].sizes) {
+                if (size.band == remainder) total -= size.bytes;
                 Low& low = lows[rows[size.band]];
                 low.bytes = std::min(low.bytes, Bytes{size.bytes});
                 ++low.seen;
             }
+            lowest_total = std::min(lowest_total, total);
         }
         cells.places.push_back(places[first]);
         cells.times.push_back(heap.censuses[first].time);

@@ -10,7 +10,7 @@ namespace heapscope {
 struct Cells {
     std::vector<double> places;  // from 0 to 1, and rising
     std::vector<Seconds> times;
-    std::vector<double> totals;
+    std::vector<double> totals;  // without what a filter left out
     std::vector<BandId> bands;
     std::vector<std::vector<double>> sizes;  // for each of `bands`
 

@@ -168,7 +168,7 @@ void add_build_up(const Cells& cells, std::vector<Leak>& leaks) {
 }  // namespace
 
 LeakReport find_leaks(const Heap& heap) {
-    if (heap.censuses.size() < fewest_censuses_for_leaks) return {};
+    if (heap.censuses.size() < fewest_censuses_for_leaks || is_all_filtered_out(heap)) return {};
     const HeapFigures figures = measure(heap);
     LeakReport report{.least_growth = std::max(least_bytes, least_share_of_heap * figures.mean),
                       .mean_heap = figures.mean};
@@ -177,8 +177,7 @@ LeakReport find_leaks(const Heap& heap) {
     if (!report.can_tell) return report;
 
     report.leaks = growing_bands(cells, report.least_growth);
-    const bool filtered = !heap.bands.empty() && heap.bands.back().left_out > 0;
-    if (!filtered && !cells.bands.empty()) {
+    if (!cells.bands.empty()) {
         add_build_up(cells, report.leaks);
         // A total is a mix of many courses, so it must grow by more before that means anything.
         const auto trend = find_trend({cells.places, cells.totals}, std::max(report.least_growth, 0.1 * figures.mean));

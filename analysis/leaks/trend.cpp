@@ -11,6 +11,7 @@ namespace {
 
 // As shares of the run.
 constexpr double longest_teardown = 0.2;
+constexpr double longest_afterword = 0.08;
 constexpr double shortest_growth = 0.22;
 constexpr double longest_unexplained_rest = 0.12;
 constexpr double longest_final_rest = 0.27;
@@ -26,7 +27,13 @@ std::size_t before_teardown(Series series) {
            sizes[end - 1] >= sizes[end] - slack)
         --end;
     while (end + 1 < sizes.size() && sizes[end + 1] >= sizes[end] - slack) ++end;
-    return sizes[end] - sizes.back() > 10 * slack ? end : sizes.size() - 1;
+    const double fall = sizes[end] - sizes.back();
+
+    // If the program goes on for long after the fall, that was the end of a phase and not the exit.
+    std::size_t fallen = sizes.size() - 1;
+    while (fallen > end && sizes[fallen - 1] <= sizes.back() + fall / 10) --fallen;
+    const bool goes_on = fallen + 2 < sizes.size() && places[fallen] < 1 - longest_afterword;
+    return fall > 10 * slack && !goes_on ? end : sizes.size() - 1;
 }
 
 double quantile(std::vector<double> values, double share) {

@@ -19,7 +19,7 @@ struct CheckCommand {
     std::vector<std::string> baseline_files;
     std::string save_to;
 
-    Status run() const {
+    [[nodiscard]] Status run() const {
         if (save_to == "-") throw Error("--save-baseline needs a file, since the verdict goes to standard output");
         for (const auto& inputs : {input.files, baseline_files, {rules.config_file()}})
             refuse_overwriting(save_to, inputs);
@@ -29,23 +29,21 @@ struct CheckCommand {
             baselines.push_back(input.load_to_compare(files, false));
         ComparedRun run = prepare_run(input.load(), input.selection.filter);
 
-        // A profile is cut down just as a stored baseline is, so that the two give the same verdicts.
-        Digest to_save = run.digest;
-        trim_digest(to_save);
-        for (ComparedRun& baseline : baselines) trim_digest(baseline.digest);
-        const bool sound = !flaw_of(run, policy) && (to_save.heap || to_save.costs || to_save.runtime);
-        if (baselines.empty() && !save_to.empty() && sound) baselines.push_back({.digest = to_save});
+        Diagnostics of_baselines;
+        for (const ComparedRun& baseline : baselines) of_baselines.append(baseline.diagnostics);
 
-        const std::vector<std::string> differences = align_runs(run, baselines);
-        const GateResult result = check_run(run, baselines, policy);
+        // Saving without a baseline accepts the run as it is. With one, only a run that passes may take its place.
+        std::optional<Digest> to_save = save_to.empty() ? std::nullopt : baseline_from(run, policy);
+        if (to_save && baseline_files.empty()) baselines.push_back({.digest = *to_save});
+        const GateResult result = check_run(run, std::move(baselines), policy);
+        if (!baseline_files.empty() && result.verdict != Verdict::Pass) to_save.reset();
+        if (to_save) write_output(save_to, write_baseline(*to_save));
+        if (!save_to.empty())
+            print_message(to_save ? "saved the baseline " + save_to
+                                  : fmt::format("did not save {}, since the run did not pass", save_to));
+
         Document document = describe_check(run, result);
-        for (const ComparedRun& baseline : baselines) document.diagnostics.append(baseline.diagnostics);
-        document.diagnostics.append({.warnings = differences});
-        if (!save_to.empty()) {
-            if (sound) write_output(save_to, write_baseline(to_save));
-            print_message(fmt::format("{} the baseline {}", sound ? "saved" : "the data is not sound enough to save as",
-                                      save_to));
-        }
+        document.diagnostics.append(of_baselines);
         output.print(document);
         return result.verdict == Verdict::Pass   ? Status::Done
                : result.verdict == Verdict::Fail ? Status::CheckFailed

@@ -1,5 +1,6 @@
 #include "render/describe/diff.h"
 
+#include "analysis/compare/align.h"
 #include "analysis/tree/summary.h"
 #include "cli/commands/commands.h"
 #include "cli/options/choice.h"

@@ -15,12 +15,12 @@ using Choices = std::vector<std::pair<std::string, Value>>;
 
 /// `parse` gives nothing for text that is not `wanted`.
 template <class Target, class Parse>
-CLI::Option* add_parsed(CLI::App& command, const std::string& flag, Target& target, Parse parse,
+CLI::Option* add_parsed(CLI::App& command, const std::string& flag, Target& target, const Parse& parse,
                         const std::string& wanted, const std::string& help) {
     const auto store = [&target, parse, flag, wanted](const std::string& text) {
         const auto value = parse(text);
         if (!value) throw CLI::ValidationError(fmt::format("{} {}: expected {}", flag, text, wanted));
-        target = *value;
+        target = *value;  // NOLINT(bugprone-optional-value-conversion): only some targets are optional
     };
     return command.add_option_function<std::string>(flag, store, help);
 }

@@ -1,6 +1,7 @@
 #include "cli/options/input.h"
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/join/join.h"
 #include "cli/io/output_file.h"
@@ -61,8 +62,9 @@ Runs group_by_stem(const std::vector<std::string>& paths) {
         return std::filesystem::path(path).parent_path() / default_output(path, "");
     };
     // `run.1` and `run.2` are two runs, and a saved `app.json` is not part of `app.hp`'s.
-    const auto joins = [](const std::string& path) {
-        return contains(path, ".hp") || contains(path, ".prof") || contains(path, ".eventlog");
+    const auto joins = [](std::filesystem::path path) {
+        if (path.extension() == ".gz" || path.extension() == ".zst") path = path.stem();
+        return std::set<std::filesystem::path>{".hp", ".prof", ".eventlog", ".txt"}.contains(path.extension());
     };
     Runs runs;
     for (const std::string& path : paths) {

@@ -31,8 +31,9 @@ constexpr std::array<Member<HeapDigest>, 6> heap{{{"censuses", &HeapDigest::cens
                                                   {"omitted_below", &HeapDigest::omitted_below}}};
 constexpr std::array<Member<CentreDigest>, 2> centre{
     {{"alloc_bytes", &CentreDigest::bytes}, {"seconds", &CentreDigest::time}}};
-constexpr std::array<Member<CostDigest>, 2> costs{
-    {{"seconds", &CostDigest::time}, {"omitted_below", &CostDigest::omitted_below}}};
+constexpr std::array<Member<CostDigest>, 3> costs{{{"seconds", &CostDigest::time},
+                                                   {"rounding", &CostDigest::rounding},
+                                                   {"omitted_below", &CostDigest::omitted_below}}};
 constexpr std::array<Member<CostDigest, std::optional<double>>, 1> optional_costs{
     {{"alloc_bytes", &CostDigest::bytes}}};
 constexpr std::array<Member<RuntimeDigest>, 1> runtime{{{"live_leak", &RuntimeDigest::live_leak}}};

@@ -77,6 +77,7 @@ Digest read_digest(const JsonNode& root) {
 
     Digest digest{.run = {.program = as_text(member_of(root, "program"), "program"),
                           .ghc_version = as_text(member_of(root, "ghc_version"), "ghc_version")}};
+    digest.selection = as_text(member_of(root, "selection"), "selection");
     const std::string flags = as_text(member_of(root, "rts_flags"), "rts_flags");
     for (const std::string_view flag : split_words(flags)) digest.run.rts_flags.emplace_back(flag);
     const JsonNode* const finished = member_of(root, "finished");

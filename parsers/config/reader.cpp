@@ -37,7 +37,7 @@ std::string text_of(const toml::node& node, std::string_view wanted) {
 
 double size_of(const toml::node& node) {
     const auto bytes = parse_bytes(text_of(node, "a size"));
-    if (!bytes) refuse_at(node.source(), "expected a size, such as \"200MB\" or \"1.5 GiB\"");
+    if (!bytes) refuse_at(node.source(), R"(expected a size, such as "200MB" or "1.5 GiB")");
     return static_cast<double>(*bytes);
 }
 

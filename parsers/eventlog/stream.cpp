@@ -1,6 +1,7 @@
 #include "parsers/eventlog/stream.h"
 
 #include <algorithm>
+#include <atomic>
 
 namespace heapscope {
 namespace {
@@ -18,7 +19,7 @@ bool is_blank_event(const Event& event) {
 
 EventStream::EventStream(Input& input, const std::vector<Tag>& wanted) : input_(input), types_(input) {
     for (const Tag tag : wanted) wanted_.set(static_cast<std::size_t>(tag));
-    for (std::uint16_t tag = 1; tag < unwanted_lengths_.size(); ++tag) {
+    for (std::uint16_t tag = 1; tag <= UINT8_MAX; ++tag) {
         const std::size_t length = event_head_size + types_.fixed_size(Tag{tag}).value_or(UINT8_MAX);
         if (!wanted_[tag] && Tag{tag} != Tag::Block && length <= UINT8_MAX)
             unwanted_lengths_.at(tag) = static_cast<std::uint8_t>(length);
@@ -37,7 +38,17 @@ void EventStream::pass_unwanted(std::string_view bytes) {
         const std::uint64_t time = head.u64();
         if (high != 0 || length == 0 || time > time_limit_) break;
         latest = std::max(latest, time);
-        position += length;
+        // The scheduler's commonest events get a branch each. The processor predicts those and runs ahead, where it
+        // would otherwise wait for the length to come from memory.
+        if (length == event_head_size + 4) {
+            position += event_head_size + 4;
+            std::atomic_signal_fence(std::memory_order_seq_cst);  // keeps the compiler from folding the branches
+        } else if (length == event_head_size + 10) {
+            position += event_head_size + 10;
+            std::atomic_signal_fence(std::memory_order_seq_cst);
+        } else {
+            position += length;
+        }
     }
     latest_ = latest;
     input_.skip(position);

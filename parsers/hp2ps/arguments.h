@@ -1,6 +1,7 @@
 // hp2ps's command line, which no option library can parse: values are attached, and flags end at the file.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>

@@ -37,7 +37,7 @@ public:
         const int status = inflate(stream_.get(), Z_NO_FLUSH);
         if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR) {
             throw Error("its gzip data is corrupt ({}); fetch or pack it again",
-                        stream_->msg ? stream_->msg : zError(status));
+                        stream_->msg != nullptr ? stream_->msg : zError(status));
         }
         const Step done{from.size() - stream_->avail_in, into.size() - stream_->avail_out, status == Z_STREAM_END};
         if (done.whole) inflateReset(stream_.get());  // another member may follow

@@ -17,7 +17,7 @@ public:
         std::vector<std::uint32_t>* final_ids = nullptr;  // by the scanner's id; only the consumer touches it
 
         template <class Intern>
-        const std::vector<std::uint32_t>& apply(Intern intern) const {
+        [[nodiscard]] const std::vector<std::uint32_t>& apply(Intern intern) const {
             for (const std::string_view name : names) final_ids->push_back(intern(name));
             return *final_ids;
         }

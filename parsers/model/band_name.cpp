@@ -90,7 +90,7 @@ QualifiedName split_qualified(std::string_view name) {
         std::ranges::all_of(unit, [](char c) { return is_alphanumeric(c) || contains("-._+", {&c, 1}); });
     if (has_unit) name.remove_prefix(unit.size() + 1);
 
-    const std::size_t path = static_cast<std::size_t>(
+    const auto path = static_cast<std::size_t>(
         std::ranges::find_if(name, [](char c) { return c != '.' && !is_identifier_character(c); }) - name.begin());
     const bool of_ghc_debug = has_unit && path + 1 < name.size() && name[path] == ':' && name[path - 1] != '.';
     const std::size_t prefix = of_ghc_debug ? path + 1 : module_prefix_length(name);

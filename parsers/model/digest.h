@@ -21,6 +21,7 @@ struct BandDigest {
     std::string source;
 };
 
+/// Its times leave GC pauses out where those are known, so that a .hp and an eventlog, or two machines, agree.
 struct HeapDigest {
     Breakdown breakdown = Breakdown::Unknown;
     double censuses = 0;
@@ -43,6 +44,7 @@ struct CentreDigest {
 struct CostDigest {
     std::optional<double> bytes;
     Seconds time = 0;
+    double rounding = 0;  // by how many bytes a cost centre's figure can be off, under plain -p
     double omitted_below = 0;
     std::map<std::string, CentreDigest> centres;  // by stable key
 };
@@ -61,6 +63,7 @@ struct RuntimeDigest {
 struct Digest {
     std::string file;
     Run run;
+    std::string selection;  // the options that the run was seen through
     bool finished = true;
     std::optional<HeapDigest> heap;
     std::optional<CostDigest> costs;

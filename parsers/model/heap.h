@@ -112,4 +112,8 @@ struct Heap {
     }
 };
 
+[[nodiscard]] inline bool is_all_filtered_out(const Heap& heap) {
+    return heap.bands.size() == 1 && heap.bands.front().left_out > 0;
+}
+
 }  // namespace heapscope

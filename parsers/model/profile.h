@@ -69,6 +69,7 @@ struct Profile {
     FileKind format = FileKind::Hp;
     Run run;
     Diagnostics diagnostics;
+    std::string selection;  // the options that have been applied to it
     std::optional<Heap> heap;
     std::optional<CallTree> tree;
     std::optional<Runtime> runtime;

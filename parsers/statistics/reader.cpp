@@ -13,7 +13,8 @@ namespace {
 
 using namespace grammar;
 
-constexpr double mebibyte = 1 << 20;  // however the unit is spelt
+constexpr double mebibyte = 1 << 20;     // however the unit is spelt
+constexpr std::size_t size_column = 16;  // the width to which -s pads its sizes
 constexpr auto anything = x3::omit[*x3::char_];
 constexpr auto seconds = decimal >> 's';
 
@@ -56,8 +57,10 @@ public:
         } else if (!ended_) {
             profile_.diagnostics.damage(
                 fmt::format("line {}: the statistics are cut short; the later figures are missing", line_));
-            totals.gc_count = totals.gc_elapsed ? totals.gc_count : std::nullopt;
         }
+        // A sum over the generations may lack one.
+        if (profile_.diagnostics.condition == Condition::Damaged && oldest_)
+            totals.gc_count = totals.major_count = totals.mean_pause = std::nullopt;
         profile_.runtime = std::move(runtime_);
         return std::move(profile_);
     }
@@ -113,7 +116,13 @@ private:
         return true;
     }
 
+    void lose_line(std::string_view what) {
+        profile_.diagnostics.damage(fmt::format(
+            "line {}: {} cannot be read; other output may have broken into it, which +RTS -sFILE avoids", line_, what));
+    }
+
     void add_generation(std::uint64_t generation, double count) {
+        if (generation != (oldest_ ? *oldest_ + 1 : 0)) lose_line("an earlier generation's line");
         RuntimeTotals& totals = runtime_.stated;
         totals.gc_count = totals.gc_count.value_or(0) + count;
         totals.major_count = count;
@@ -123,14 +132,24 @@ private:
     /// A line of -s.
     bool read_summary(std::string_view line) {
         RuntimeTotals& totals = runtime_.stated;
-        if (const auto allocated = number_before(line, " bytes allocated in the heap")) start_totals(*allocated);
+        constexpr std::string_view first_words = " bytes allocated in the heap";
+        if (const auto allocated = number_before(line, first_words)) {
+            start_totals(*allocated);
+            padded_ = line.find(first_words) == size_column;
+        }
         if (!totals.allocated || ended_) return false;
-        if (const auto copied = number_before(line, " bytes copied during GC"))
-            totals.copied = totals.copied.value_or(0) + *copied;
-        if (const auto live = number_before(line, " bytes maximum residency")) totals.max_live = live;
+        const auto read_size = [&](std::string_view words, std::optional<double>& figure, double unit = 1) {
+            if (padded_ && line.find(words) < size_column) return false;  // the rest of a line cut in its number
+            const auto number = number_before(line, words);
+            if (number) figure = figure.value_or(0) + *number * unit;  // GHC 6.6 has two lines of bytes copied
+            return number.has_value();
+        };
+        if (read_size(" bytes copied during GC", totals.copied) ||
+            read_size(" bytes maximum residency", totals.max_live))
+            return true;
         for (const std::string_view words :
              {" MiB total memory in use", " MB total memory in use", " Mb total memory in use"}) {
-            if (const auto size = number_before(line, words)) totals.memory_in_use = *size * mebibyte;
+            if (read_size(words, totals.memory_in_use, mebibyte)) return true;
         }
 
         std::uint64_t generation = 0;
@@ -159,7 +178,12 @@ private:
         } else if (matches(line, "Total" >> times, cpu, elapsed)) {
             std::tie(totals.total_cpu, totals.total_elapsed) = std::tie(cpu, elapsed);
             ended_ = true;
+            if (totals.major_count > 0 && !totals.max_live) lose_line("the maximum residency");
         } else {
+            for (const std::string_view words :
+                 {"bytes copied", "maximum residency", "total memory in use", " colls,"}) {
+                if (contains(line, words)) lose_line(fmt::format("the line with `{}`", trim(words)));
+            }
             return false;
         }
         return true;
@@ -238,6 +262,7 @@ private:
     std::uint64_t highest_collected_ = 0;
     std::optional<std::uint64_t> oldest_;
     Seconds pause_time_ = 0;
+    bool padded_ = false;
     bool in_list_ = false;
     bool ended_ = false;
 };

@@ -32,7 +32,7 @@ HeapChart panel_of(const LeakChart& chart, const HeapFigures& figures, const Lea
     // The trend is that of the sum, so the sum is drawn unless one band is all of it.
     const bool of_heap = leak == nullptr || leak->kind != LeakKind::Growth;
     if (of_heap || suspects.size() > 1) {
-        panel.overlays.push_back({of_heap ? "whole heap" : fmt::format("all {} together", suspects.size()),
+        panel.overlays.push_back({of_heap ? "whole heap" : count_of(suspects.size(), "band") + " together",
                                   panel.layers.times, of_heap ? totals_of(heap) : totals_of(heap, suspects),
                                   ink::quiet});
     }

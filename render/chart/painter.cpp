@@ -3,10 +3,13 @@
 #include <cairo-pdf.h>
 #include <cairo-ps.h>
 #include <cairo-svg.h>
+#include <png.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <numbers>
 
 #include "parsers/error.h"
@@ -37,7 +40,7 @@ Surface open_surface(const Picture& picture, PictureFormat format, std::string& 
     std::string title = printable(picture.title.substr(0, 200));
     cairo_surface_t* surface = nullptr;
     if (format == PictureFormat::Png) {
-        surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, static_cast<int>(width), static_cast<int>(height));
+        surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, static_cast<int>(width), static_cast<int>(height));
     } else if (format == PictureFormat::Svg) {
         surface = cairo_svg_surface_create_for_stream(append, &file, width, height);
         cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
@@ -53,6 +56,23 @@ Surface open_surface(const Picture& picture, PictureFormat format, std::string& 
         cairo_ps_surface_dsc_comment(surface, ("%%Title: " + title.substr(0, 200)).c_str());
     }
     return {surface, cairo_surface_destroy};
+}
+
+/// Cairo's own writer packs so hard that it takes longer than all the rest of a chart.
+std::string encode_png(cairo_surface_t* surface) {
+    cairo_surface_flush(surface);
+    png_image image{.version = PNG_IMAGE_VERSION,
+                    .width = static_cast<png_uint_32>(cairo_image_surface_get_width(surface)),
+                    .height = static_cast<png_uint_32>(cairo_image_surface_get_height(surface)),
+                    .format = std::endian::native == std::endian::little ? PNG_FORMAT_BGRA : PNG_FORMAT_ARGB,
+                    .flags = PNG_IMAGE_FLAG_FAST};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    const auto bytes = std::make_unique_for_overwrite<char[]>(size);
+    if (png_image_write_to_memory(&image, bytes.get(), &size, 0, cairo_image_surface_get_data(surface),
+                                  cairo_image_surface_get_stride(surface), nullptr) == 0) {
+        throw Error("the picture cannot be encoded: {}", std::string_view(image.message));
+    }
+    return {bytes.get(), size};
 }
 
 /// Takes out what Cairo writes differently each time: the clock, and a count of the surfaces made so far.
@@ -183,7 +203,7 @@ std::string paint(const Picture& picture, PictureFormat format, const Typesetter
     const Surface surface = open_surface(picture, format, file);
     check(cairo_surface_status(surface.get()));
     for (const Scene& page : picture.pages) paint_page(surface.get(), page, picture.sheet, typesetter);
-    if (format == PictureFormat::Png) check(cairo_surface_write_to_png_stream(surface.get(), append, &file));
+    if (format == PictureFormat::Png) file = encode_png(surface.get());
     cairo_surface_finish(surface.get());
     check(cairo_surface_status(surface.get()));
     make_repeatable(file, format);

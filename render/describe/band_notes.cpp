@@ -103,6 +103,10 @@ std::optional<BandNote> note_on(std::string_view name, Breakdown breakdown) {
                 return note;
         }
     }
+    if (name == "*")
+        return BandNote{
+            "Values whose type GHC does not know here: nearly always thunks made by polymorphic code.",
+            "Usually a lazy container or accumulator. Use the Strict module, or force the value before it is stored."};
     if (name.starts_with('<'))
         return BandNote{"Thunks or functions made by this binding.",
                         "If it is a lazy accumulator or field, force it with a bang pattern or a strict field."};

@@ -51,8 +51,9 @@ Finding finding_of(const Ruling& ruling, const ComparedRun& run) {
     const std::string course = ruling.baseline && ruling.baseline != ruling.value
                                    ? change_words(ruling.figure, *ruling.baseline, ruling.value.value_or(0))
                                    : "is " + format_value(ruling.value, unit);
-    Finding finding{
-        fmt::format("{} {}; the {} is {}.", subject_of(ruling), course, ruling.baseline ? "limit" : "budget", limit)};
+    Finding finding{fmt::format("{} {}; the {} is {}{}.", subject_of(ruling), course,
+                                ruling.baseline ? "limit" : "budget", limit,
+                                ruling.widened ? ", widened to the noise between these runs" : "")};
     if (const auto& culprit = ruling.culprit; culprit && ruling.verdict == Verdict::Fail) {
         const Unit part = !ruling.baseline ? unit : unit == Unit::Time ? Unit::TimeChange : Unit::SizeChange;
         finding.details.push_back(fmt::format("{}: {} ({}){}.", ruling.baseline ? "Most to blame" : "The largest part",

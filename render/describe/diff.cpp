@@ -1,6 +1,7 @@
 #include "render/describe/diff.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -150,18 +151,24 @@ void add_verdict(Document& document, const Diff& diff) {
     const bool same = diff.bands.empty() && diff.centres.empty() &&
                       std::ranges::all_of(diff.totals, [](const Change& change) { return change.amount() == 0; });
     if (diff.notable.empty()) {
-        document.verdict =
-            same ? "Nothing changed." : "Neither the heap nor allocation changed by more than the usual tolerance.";
+        std::vector<std::string_view> judged;
+        for (const Change& change : diff.totals) {
+            if (usual_tolerance(change.figure)) judged.push_back(figure_words(change.figure));
+        }
+        document.verdict = same ? "Nothing changed."
+                           : judged.empty()
+                               ? "Only time was measured, and time is too noisy to judge."
+                               : fmt::format("No change beyond the usual tolerance in {}.", fmt::join(judged, " or "));
         return;
     }
-    const auto rose = [](const Change& change) { return change.amount() > 0; };
-    const auto worse = std::ranges::find_if(diff.notable, rose);
+    const auto went_up = [](const Change& change) { return change.amount() > 0; };
+    const auto worse = std::ranges::find_if(diff.notable, went_up);
     const Change& change = worse == diff.notable.end() ? diff.notable.front() : *worse;
-    document.tone = rose(change) ? Tone::Bad : Tone::Good;
+    document.tone = went_up(change) ? Tone::Bad : Tone::Good;
     document.verdict = title_for(
         {}, fmt::format("{} {}", figure_words(change.figure), change_words(change.figure, change.before, change.now)));
     if (!change.causes.empty()) {
-        const Contribution& cause = rose(change) ? change.causes.front() : change.causes.back();
+        const Contribution& cause = went_up(change) ? change.causes.front() : change.causes.back();
         document.verdict += fmt::format(", most of all in {} ({})", quote_name(cause.key),
                                         format_value(cause.amount, Unit::SizeChange));
     }
@@ -198,6 +205,12 @@ Document describe_diff(const Digest& before, const Digest& now, const Diff& diff
     Section& changes = document.sections.emplace_back();
     if (before.heap && now.heap) changes.tables.push_back(bands_table(before, now, diff, top));
     if (before.costs && now.costs) changes.tables.push_back(centres_table(before, now, diff, top));
+    if (const double rounding = before.costs && now.costs ? before.costs->rounding + now.costs->rounding : 0;
+        rounding > 0) {
+        changes.remarks.push_back(fmt::format(
+            "Plain -p rounds its figures, so a cost centre's change of under {} means nothing. +RTS -P is exact.",
+            format_bytes(rounding)));
+    }
     changes.tables.insert(changes.tables.begin(), totals_table(before, now, diff));
     return document;
 }

@@ -44,6 +44,7 @@ std::string headline_of(const Leak& leak, const Heap& heap) {
 std::string why_it_cannot_tell(const std::optional<Heap>& heap) {
     if (!heap)
         return "Cannot tell: this holds no sizes over time. +RTS -hT -i0.05 takes a heap profile without a rebuild.";
+    if (is_all_filtered_out(*heap)) return "Cannot tell: --include and --exclude leave no band.";
     const std::size_t count = heap->censuses.size();
     if (heap->clock == Clock::Sequence)
         return fmt::format(

@@ -133,13 +133,16 @@ Table frame_table(const CallTree& tree, const std::vector<Frame>& frames, Metric
 void add_hottest_path(Section& section, const CallTree& tree, std::vector<Frame> path, Metric metric) {
     if (path.size() < 2) return;
     constexpr std::ptrdiff_t head = 4;
-    constexpr std::ptrdiff_t tail = 12;
     const std::size_t length = path.size();
+    const auto keep_tail = [&](std::ptrdiff_t tail) {
+        if (std::ssize(path) > head + tail + 1) path.erase(path.begin() + head, path.end() - tail);
+    };
+    keep_tail(1000);
     section.tables.push_back(frame_table(tree, path, metric, false));
     section.tables.back().key = "hottest_path";
 
-    const bool long_path = std::ssize(path) > head + tail + 1;
-    if (long_path) path.erase(path.begin() + head, path.end() - tail);
+    keep_tail(12);
+    const bool long_path = path.size() < length;
     Table shown = frame_table(tree, path, metric, false);
     if (long_path)
         shown.rows.insert(

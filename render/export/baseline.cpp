@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "analysis/compare/digest.h"
+#include "analysis/compare/align.h"
 #include "parsers/baseline/layout.h"
 #include "render/json_writer.h"
 
@@ -42,6 +42,7 @@ std::string write_baseline(const Digest& digest) {
         json.key("program").text(digest.run.program);
         json.key("ghc_version").text(digest.run.ghc_version);
         json.key("rts_flags").text(fmt::format("{}", fmt::join(telling_flags(digest.run), " ")));
+        json.key("selection").text(digest.selection);
         json.key("finished").flag(digest.finished);
         if (const auto& heap = digest.heap) {
             json.key("heap").object([&] {

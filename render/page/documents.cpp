@@ -85,14 +85,12 @@ void write_colour(CompactJson& json, Colour colour) {
 }
 
 void write_runs(CompactJson& json, std::span<const double> values) {
-    const auto whole = [](double value) {
-        return static_cast<std::int64_t>(std::max(0.0, value) + 0.5);
-    };  // NOLINT(bugprone-incorrect-roundings): never negative
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative
+    const auto whole = [](double value) { return static_cast<std::int64_t>(std::max(0.0, value) + 0.5); };
     json.array([&] {
         for (std::size_t first = 0, end = 0; first < values.size(); first = end) {
             const std::int64_t value = whole(values[first]);
-            while (++end < values.size() && whole(values[end]) == value) {
-            }
+            while (end < values.size() && whole(values[end]) == value) ++end;
             json.integer(value);
             if (end - first > 1) json.integer(-static_cast<std::int64_t>(end - first - 1));
         }

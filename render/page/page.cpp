@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "analysis/compare/align.h"
 #include "analysis/compare/gate.h"
 #include "analysis/heap/summary.h"
 #include "parsers/strings.h"

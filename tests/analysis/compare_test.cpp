@@ -1,3 +1,4 @@
+#include "analysis/compare/align.h"
 #include "analysis/compare/diff.h"
 #include "analysis/compare/gate.h"
 #include "analysis/join/join.h"
@@ -25,8 +26,7 @@ ComparedRun steady_run(const std::map<std::string, double>& megabytes) {
 Policy policy_of(const std::string& toml) { return read_config(Input(memory_source(toml))); }
 
 GateResult gate(ComparedRun run, std::vector<ComparedRun> baselines, const std::string& toml = "") {
-    std::ignore = align_runs(run, baselines);
-    return check_run(run, baselines, policy_of(toml));
+    return check_run(run, std::move(baselines), policy_of(toml));
 }
 
 }  // namespace
@@ -112,6 +112,45 @@ TEST_CASE("a new leak cannot hide in step with an old one", "[compare]") {
     };
     CHECK(gate(leaking(0), {leaking(0)}).verdict == Verdict::Pass);
     CHECK(gate(leaking(2000), {leaking(0)}).rulings.at(0).culprit->key == "new");
+}
+
+TEST_CASE("neither length, acceptance nor an old leak excuses a real regression", "[compare]") {
+    const auto run_with = [](std::size_t count, const std::map<std::string, std::function<double(double)>>& courses) {
+        std::vector<std::pair<std::string, std::vector<double>>> bands;
+        for (const auto& [name, course] : courses) {
+            auto& sizes = bands.emplace_back(name, std::vector<double>{}).second;
+            for (std::size_t i = 0; i < count; ++i) sizes.push_back(1e6 * course(static_cast<double>(i)));
+        }
+        return run_of(Profile{.heap = heap_of(bands)});
+    };
+    const auto spike = [](double at, double height) { return [=](double i) { return i == at ? height : 10; }; };
+    CHECK(gate(run_with(300, {{"A", spike(70, 500)}}), {run_with(100, {{"A", spike(0, 10)}})}).verdict ==
+          Verdict::Fail);
+
+    const auto phase = [](double from, double height) {
+        return [=](double i) { return i >= from && i < from + 4 ? height : 1; };
+    };
+    const GateResult beside_cache =
+        gate(run_with(100, {{"A", phase(20, 150)}, {"Cache", phase(60, 300)}}),
+             {run_with(100, {{"A", phase(20, 100)}})}, "accept = [{match = 'Cache', reason = 'x'}]");
+    CHECK(beside_cache.rulings.at(0).figure == Figure::Peak);
+    CHECK(beside_cache.rulings.at(0).culprit->key == "A");
+    CHECK(beside_cache.verdict == Verdict::Fail);
+
+    const auto leak_of = [&](double rate) {
+        return run_with(100, {{"base", spike(0, 10)}, {"leak", [rate](double i) { return rate * i; }}});
+    };
+    CHECK(gate(leak_of(0.0015), {leak_of(0.001)}).verdict == Verdict::Pass);
+    CHECK(gate(leak_of(0.008), {leak_of(0.001)}).verdict == Verdict::Fail);
+}
+
+TEST_CASE("a run's .hp and its eventlog have the same mean", "[compare]") {
+    CHECK(run_of("shop-thunks-hc.eventlog").digest.heap->whole.mean ==
+          Approx(run_of("shop-thunks-hc.hp").digest.heap->whole.mean).epsilon(0.01));
+}
+
+TEST_CASE("a baseline keeps no part of a path", "[compare]") {
+    CHECK(telling_flags(Run::from_command("app +RTS -hT -po/srv/Acme Merger/x")) == std::set<std::string>{"-hT"});
 }
 
 TEST_CASE("a bad configuration names its line", "[config]") {

@@ -143,6 +143,12 @@ TEST_CASE("data that changes its form is no leak, and growth in band after band 
     CHECK(find_leaks(regular(80, eras)).leaks.at(0).kind == LeakKind::Spread);
 }
 
+TEST_CASE("data that is let go while the program goes on is no leak", "[leaks]") {
+    CHECK(find_leaks(regular(60, {{"base", [](double /*u*/) { return 9e6; }},
+                                  {"phase", [](double u) { return u < 0.85 ? 1e6 * u : 0; }}}))
+              .leaks.empty());
+}
+
 TEST_CASE("the textbook averages: two build up and one is clean", "[leaks]") {
     const std::string flag = GENERATE("hc", "hy");
     const auto report_on = [&](std::string_view version) {

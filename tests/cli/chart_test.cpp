@@ -88,7 +88,7 @@ TEST_CASE("viewers open the pictures without complaint, and a PDF can be searche
         "rsvg-convert a.svg -o v.png && pdftoppm -r 30 a.pdf v && gs -q -dBATCH -dNOPAUSE -sDEVICE=nullpage a.ps "
         "a.eps");
     CHECK(viewed.status == 0);
-    CHECK(viewed.out + viewed.err == "");
+    CHECK((viewed.out + viewed.err).empty());
     const std::string text = sandbox.ok("pdftotext a.pdf -");
     for (const char* wanted : {"heap by cost-centre stack", "λογος", "合計", "</script><b>x"})
         CHECK(contains(text, wanted));

@@ -18,6 +18,14 @@ TEST_CASE("check's exit status says pass, fail, error or cannot tell", "[cli][ch
         {"$S/shop-sessions.s.txt --max-residency 5MB", 1},
         {"$S/average-strict-hc.hp --max-peak 10%", 3},
         {"$S/average-strict-hc.hp --max-peak lots", 2},
+        {"$S/average-two-pass-hy.hp --exclude STACK", 1},
+        {"$S/shop-thunks-hy.hp --include Typo", 3},
+        {"$S/average-strict-hc.hp --baseline $S/average-strict-hc.hp --baseline $S/average-strict-hc.prof", 3},
+        {"$S/shop-thunks-p.prof --baseline $S/shop-thunks-exact.prof --max-cost-centre '^Main.loadCatalog$=0%' --floor "
+         "0",
+         0},
+        {"$S/shop-sessions-N2.eventlog $S/shop-sessions-N2.prof --since 0.01 --max-cost-centre Main=1KB", 1},
+        {"$S/names-hc.hp --baseline $ROOT/tests/data/baseline-1.json --since 0.01", 2},
         {"$A/no-censuses.hp", 3},
         {"$A/plain.hp", 3},
         {"$A/cut-in-number.hp --max-peak 1MB --allow-unfinished", 3},
@@ -66,6 +74,15 @@ TEST_CASE("a failed save leaves the old baseline whole", "[cli][check]") {
     CHECK(sandbox.run(command + " --save-baseline base.json").status >= 2);
     CHECK(sandbox.read("base.json") == before);
     CHECK(sandbox.files() == Strings{"base.json"});
+}
+
+TEST_CASE("a run that fails against its baseline is not saved as the next", "[cli][check]") {
+    const Sandbox sandbox;
+    CHECK(sandbox
+              .run("heapscope check $S/average-two-pass-hy.hp --baseline $S/average-strict-hy.hp --save-baseline "
+                   "next.json")
+              .status == 1);
+    CHECK(sandbox.files().empty());
 }
 
 TEST_CASE("a bad baseline is a clear error", "[cli][check]") {

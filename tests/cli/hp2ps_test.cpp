@@ -7,7 +7,7 @@ TEST_CASE("a link named hp2ps names its files as hp2ps does", "[cli][hp2ps]") {
     const Outcome outcome = sandbox.run(
         "mkdir sub; cp $A/plain.hp sub/z.y.hp; ln -s $(which heapscope) sub/hp2ps; sub/hp2ps -c -e5in sub/z.y");
     CHECK(outcome.status == 0);
-    CHECK(outcome.out + outcome.err == "");
+    CHECK((outcome.out + outcome.err).empty());
     CHECK(sandbox.files() == Strings{"sub", "z.y.aux", "z.y.ps"});
     CHECK(contains(sandbox.read("z.y.ps"), "%%BoundingBox: 0 0 360 240\n"));
     CHECK(sandbox.read("z.y.aux").starts_with("X_RANGE 9.00\nY_RANGE 1100.00\nORDER B 1\nORDER A 2\nSHADE B "));

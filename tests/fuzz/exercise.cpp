@@ -1,5 +1,6 @@
 #include "fuzz/exercise.h"
 
+#include "analysis/compare/align.h"
 #include "analysis/compare/gate.h"
 #include "analysis/heap/hp2ps.h"
 #include "analysis/heap/stacks.h"
@@ -91,8 +92,9 @@ Profile reference_run() {
 }
 
 void compare(ComparedRun now, ComparedRun before, const Policy& policy) {
+    const GateResult result = check_run(now, {before}, policy);
+    write_every_way(describe_check(now, result));
     std::ignore = align_runs(now, {&before, 1});
-    write_every_way(describe_check(now, check_run(now, {before}, policy)));
     write_every_way(describe_diff(before.digest, now.digest, diff_runs(before.digest, now.digest), 5));
     const std::string stored = write_baseline(now.digest);
     try {

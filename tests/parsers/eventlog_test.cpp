@@ -25,7 +25,10 @@ template <class Item>
 bool is_subsequence(const std::vector<Item>& some, const std::vector<Item>& all) {
     auto next = all.begin();
     return std::ranges::all_of(some, [&](const Item& item) {
-        return (next = std::find(next, all.end(), item)) != all.end() && (++next, true);
+        next = std::find(next, all.end(), item);
+        if (next == all.end()) return false;
+        ++next;
+        return true;
     });
 }
 

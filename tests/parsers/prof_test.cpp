@@ -109,6 +109,11 @@ TEST_CASE("every spelling of the runtime's statistics gives its figures", "[stat
     const Profile cut = read_bytes(summary.substr(0, summary.find("Gen  1")));
     CHECK(cut.diagnostics.condition == Condition::Damaged);
     CHECK(!cut.runtime->stated.gc_count);
+    for (const std::string_view place : {"101 colls", "Gen  0", "7,230,304", "m residency"}) {
+        const Profile broken = read_bytes(std::string(summary).insert(summary.find(place) + 2, "log line\n"));
+        CAPTURE(place);
+        CHECK(broken.diagnostics.condition == Condition::Damaged);
+    }
 }
 
 }  // namespace heapscope::test

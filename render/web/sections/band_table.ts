@@ -32,7 +32,7 @@ function nameCell({ band }: Row): HTMLElement {
     "button",
     { id: `band-${band.row}`, className: "link", title: band.name, onclick: () => isolate(band.name) },
     swatch(band.colour ?? "var(--grid)"),
-    band.name,
+    band.name.replace(/^\((\d+)\)(.*)/s, "$2"),
   );
   if (!band.note) return name;
   const [what] = band.note.split(" If it grows");

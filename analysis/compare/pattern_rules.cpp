@@ -1,12 +1,11 @@
-#include "analysis/compare/budgets.h"
 
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>
 #include <map>
 #include <numeric>
 
+#include "analysis/compare/rules.h"
 #include "analysis/heap/layers.h"
 
 namespace heapscope {
@@ -52,7 +51,8 @@ std::optional<Contribution> largest_of(const std::vector<Contribution>& parts) {
 
 /// Nothing if no baseline measures such parts.
 std::optional<Ruling> rule_on_growth(Ruling ruling, std::vector<Contribution> parts,
-                                     const std::vector<Digest>& baselines, double tolerance, double floor) {
+                                     const std::vector<Digest>& baselines, const Digest& now, double tolerance,
+                                     double floor) {
     std::vector<double> sums;
     std::map<std::string, double> old;
     for (const Digest& baseline : baselines) {
@@ -71,6 +71,8 @@ std::optional<Ruling> rule_on_growth(Ruling ruling, std::vector<Contribution> pa
         const double omitted = ruling.rule == Rule::Band ? baseline.heap->omitted_below : baseline.costs->omitted_below;
         double unknown = 0;
         for (const Contribution& part : parts) unknown += old.contains(part.key) ? 0 : std::min(part.amount, omitted);
+        if (ruling.rule == Rule::CostCentre)
+            unknown += static_cast<double>(parts.size()) * (baseline.costs->rounding + now.costs->rounding);
         floor = std::max(floor, unknown + tolerance * sum);
     }
     if (sums.empty()) return std::nullopt;
@@ -88,22 +90,15 @@ std::optional<Ruling> rule_on_growth(Ruling ruling, std::vector<Contribution> pa
 
 }  // namespace
 
-void check_pattern_budgets(const ComparedRun& run, const std::vector<Digest>& baselines, const Policy& policy,
-                           GateResult& result) {
-    const auto add = [&](Ruling ruling) {
-        ruling.verdict = ruling.value > ruling.limit ? Verdict::Fail : Verdict::Pass;
-        result.rulings.push_back(std::move(ruling));
-    };
-    const auto cannot_tell = [&](std::string reason) {
-        result.rulings.push_back({.verdict = Verdict::Inconclusive, .reason = std::move(reason)});
-    };
+void apply_pattern_rules(Trial& trial) {
+    auto& [run, policy, baselines, result] = trial;
     for (const Rule rule : {Rule::Band, Rule::CostCentre}) {
         const bool of_bands = rule == Rule::Band;
         for (const auto& [pattern, budget] : of_bands ? policy.bands : policy.centres) {
             const auto all = parts_of(run.digest, rule);
             if (!all) {
-                cannot_tell(fmt::format("the budget for {} needs {}", pattern,
-                                        of_bands ? "a heap profile with censuses" : "a .prof report"));
+                trial.cannot_tell(fmt::format("the budget for {} needs {}", pattern,
+                                              of_bands ? "a heap profile with censuses" : "a .prof report"));
                 continue;
             }
             const std::vector<Contribution> parts = matching(*all, pattern);
@@ -112,19 +107,19 @@ void check_pattern_budgets(const ComparedRun& run, const std::vector<Digest>& ba
                     fmt::format("the budget's pattern {} matches no {}", pattern, of_bands ? "band" : "cost centre"));
             if (parts.empty()) continue;
             if (budget.most)
-                add({.rule = rule,
-                     .figure = of_bands ? Figure::Peak : Figure::Allocation,
-                     .pattern = pattern,
-                     .value = of_bands ? joint_peak(*run.heap, parts) : sum_of(parts),
-                     .limit = budget.most,
-                     .culprit = largest_of(parts)});
+                trial.judge({.rule = rule,
+                             .figure = of_bands ? Figure::Peak : Figure::Allocation,
+                             .pattern = pattern,
+                             .value = of_bands ? joint_peak(*run.heap, parts) : sum_of(parts),
+                             .limit = budget.most,
+                             .culprit = largest_of(parts)});
             if (!budget.growth) continue;
             if (auto ruling = rule_on_growth(
                     {.rule = rule, .figure = of_bands ? Figure::Mean : Figure::Allocation, .pattern = pattern}, parts,
-                    baselines, *budget.growth, policy.floor)) {
-                add(std::move(*ruling));
+                    baselines, run.digest, *budget.growth, policy.floor)) {
+                trial.judge(std::move(*ruling));
             } else {
-                cannot_tell(fmt::format("the budget for {} is relative, and no baseline measures that", pattern));
+                trial.lacks_baseline_for(pattern);
             }
         }
     }
