@@ -11,8 +11,8 @@ enum class Direction : std::uint8_t {
 };
 
 struct Frame {
-    CentreId centre =
-        no_id;  // no_id for the sum of siblings too small to show, and for the root of a bottom-up outline
+    /// no_id for the sum of siblings too small to show, and for the root of a bottom-up outline.
+    CentreId centre = no_id;
     std::uint32_t depth = 0;
     double total = 0;
     double self = 0;         // the part of `total` that no deeper frame has

@@ -33,8 +33,8 @@ public:
 
 private:
     std::uint32_t reported_ = 0;
-    alignas(
-        64) std::vector<std::uint32_t> final_ids_;  // on a cache line of its own, since another thread may be using it
+    // On a cache line of its own, since another thread may be using it.
+    alignas(64) std::vector<std::uint32_t> final_ids_;
 };
 
 }  // namespace heapscope

@@ -32,9 +32,8 @@ std::optional<Fill> fill_of(double shade, const Hp2psArguments& arguments) {
     // A shade of the other kind, or a colour that hp2ps cut to two decimals, says nothing that we can use.
     if (two_decimals == arguments.colour) return std::nullopt;
     if (two_decimals) return Fill{colour_of({shade, shade, shade})};
-    const auto channel = [digits](long long place) {
-        return static_cast<double>(digits / place % 100) / 10;
-    };  // NOLINT(bugprone-integer-division)
+    // NOLINTNEXTLINE(bugprone-integer-division)
+    const auto channel = [digits](long long place) { return static_cast<double>(digits / place % 100) / 10; };
     return Fill{colour_of({channel(10'000), channel(100), channel(1)})};
 }
 

@@ -92,9 +92,8 @@ Table bands_table(const Digest& before, const Digest& now, const Diff& diff, std
     add_changes(
         table, diff.bands, top, "band",
         [&](const std::string& name, const Value& status, const BandDigest& a, const BandDigest& b) -> Row {
-            const auto peak = [known = a.peak + b.peak > 0](double size) {
-                return known ? Value(size) : Value();
-            };  // peaks do not add up
+            const bool has_peak = a.peak + b.peak > 0;  // a remainder has none, since peaks do not add up
+            const auto peak = [&](double size) { return has_peak ? Value(size) : Value(); };
             return {name,
                     status,
                     a.mean,
