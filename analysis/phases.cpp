@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "analysis/ranking.h"
@@ -21,8 +22,7 @@ std::vector<Phase> all_phases(const Profile& profile) {
                             censused ? profile.heap->censuses.back().time : 0});
     std::vector<Phase> phases{{.start = same_clock ? profile.runtime->start : 0}};
     for (const Marker& marker : profile.markers) phases.push_back({.marker = marker.text, .start = marker.time});
-    for (auto phase = phases.rbegin(); phase != phases.rend(); ++phase)
-        phase->length = std::exchange(end, phase->start) - phase->start;
+    for (Phase& phase : std::views::reverse(phases)) phase.length = std::exchange(end, phase.start) - phase.start;
 
     const auto at = [&](Seconds time) -> Phase& {
         return *(std::ranges::upper_bound(phases.begin() + 1, phases.end(), time, {}, &Phase::start) - 1);

@@ -100,7 +100,7 @@ Hp2psPlan plan_hp2ps(Heap heap, const Hp2psArguments& arguments, const std::opti
 
     Hp2psPlan plan{.layers = layers_of(heap), .byte_seconds = area_with_ramps(heap)};
     auto& layers = plan.layers.layers;
-    if (has_other) std::rotate(layers.begin(), layers.end() - 1, layers.end());
+    if (has_other) std::ranges::rotate(layers, layers.end() - 1);
 
     const auto& times = plan.layers.times;
     plan.x_start = heap.opened.value_or(times.empty() ? 0 : times.front());

@@ -100,7 +100,7 @@ void name_retainers(Heap& heap, const std::map<std::uint32_t, RetainerSet>& sets
             labels.append(split_qualified(members.back()).name).append(",");
         }
         if (!labels.starts_with(text)) continue;
-        heap.last_retainers.push_back({fmt::format("{}", fmt::join(stacks, ", ")), bytes});
+        heap.last_retainers.emplace_back(fmt::format("{}", fmt::join(stacks, ", ")), bytes);
         // Every module has a CAF, so that label may have meant another module's in an earlier census.
         if (!ambiguous[text_of[band]] && !contains("," + labels, ",CAF,"))
             new_names[text_of[band]] = fmt::format("{}", fmt::join(members, ","));

@@ -1,6 +1,7 @@
 #include "analysis/tree/outline.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "analysis/tree/prepare.h"
 
@@ -26,13 +27,13 @@ public:
         if (direction == Direction::BottomUp) return;
         subtrees_.resize(tree.nodes.size());
         auto id = static_cast<NodeId>(tree.nodes.size());
-        for (auto node = tree.nodes.rbegin(); node != tree.nodes.rend(); ++node) {
+        for (const Node& node : std::views::reverse(tree.nodes)) {
             Subtree& subtree = subtrees_[--id];
-            subtree.cost += node->self[metric];
+            subtree.cost += node.self[metric];
             ++subtree.size;
             if (id == 0) break;
-            subtrees_[node->parent].cost += subtree.cost;
-            subtrees_[node->parent].size += subtree.size;
+            subtrees_[node.parent].cost += subtree.cost;
+            subtrees_[node.parent].size += subtree.size;
         }
     }
 
@@ -109,7 +110,7 @@ std::vector<Frame> outline_of(const CallTree& tree, Metric metric, Direction dir
             ++rest.merged;
         }
         if (rest.merged > 0) pending.push_back({rest, {}});
-        std::move(next.rbegin(), next.rend(), std::back_inserter(pending));
+        std::ranges::move(std::views::reverse(next), std::back_inserter(pending));
     }
     return frames;
 }

@@ -8,10 +8,11 @@
 
 namespace heapscope {
 
-bool looks_like_prof(std::string_view head) {
-    head = trim(head);
-    const bool is_json = head.starts_with('{') && (contains(head, "\"program\"") || contains(head, "\"cost_centres\""));
-    return is_json || head.starts_with("Retainer ") || contains(head, text_report_title);
+bool looks_like_prof(std::string_view start) {
+    start = trim(start);
+    const bool is_json =
+        start.starts_with('{') && (contains(start, "\"program\"") || contains(start, "\"cost_centres\""));
+    return is_json || start.starts_with("Retainer ") || contains(start, text_report_title);
 }
 
 Profile read_prof(Input& input, const ReadOptions& options) {

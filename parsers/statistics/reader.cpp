@@ -138,18 +138,18 @@ private:
             padded_ = line.find(first_words) == size_column;
         }
         if (!totals.allocated || ended_) return false;
-        const auto read_size = [&](std::string_view words, std::optional<double>& figure, double unit = 1) {
+        const auto take_size = [&](std::string_view words, std::optional<double>& figure, double unit = 1) {
             if (padded_ && line.find(words) < size_column) return false;  // the rest of a line cut in its number
             const auto number = number_before(line, words);
             if (number) figure = figure.value_or(0) + *number * unit;  // GHC 6.6 has two lines of bytes copied
             return number.has_value();
         };
-        if (read_size(" bytes copied during GC", totals.copied) ||
-            read_size(" bytes maximum residency", totals.max_live))
+        if (take_size(" bytes copied during GC", totals.copied) ||
+            take_size(" bytes maximum residency", totals.max_live))
             return true;
         for (const std::string_view words :
              {" MiB total memory in use", " MB total memory in use", " Mb total memory in use"}) {
-            if (read_size(words, totals.memory_in_use, mebibyte)) return true;
+            if (take_size(words, totals.memory_in_use, mebibyte)) return true;
         }
 
         std::uint64_t generation = 0;

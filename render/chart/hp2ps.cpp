@@ -11,8 +11,8 @@ namespace heapscope {
 namespace {
 
 // hp2ps's frame is 648 by 432 points on US Letter paper. Ours is laid out larger and scaled into it.
-constexpr Size sheet{864, 576};
-constexpr double frame_points = 648;
+constexpr Size page_size{864, 576};
+constexpr double page_points = 648;
 
 Palette palette_for(const Hp2psArguments& arguments) { return arguments.colour ? Palette::Colour : Palette::Grey; }
 
@@ -39,8 +39,8 @@ std::optional<Fill> fill_of(double shade, const Hp2psArguments& arguments) {
 
 Sheet sheet_for(const Hp2psArguments& arguments) {
     if (const auto width = arguments.eps_width)
-        return {.width = std::round(*width), .height = std::round(*width * 2 / 3), .scale = *width / sheet.width};
-    const double scale = frame_points / sheet.width;
+        return {.width = std::round(*width), .height = std::round(*width * 2 / 3), .scale = *width / page_size.width};
+    const double scale = page_points / page_size.width;
     if (arguments.upright) return {.width = 792, .height = 612, .origin = {72, 72}, .scale = scale};
     return {.width = 612, .height = 792, .origin = {504, 36}, .scale = scale, .turned = true};
 }
@@ -51,7 +51,7 @@ std::vector<Scene> key_pages(const HeapChart& chart, const MeasureText& measure)
     std::vector<Scene> pages;
     for (auto first = entries.begin(); first != entries.end();) {
         const auto last = first + std::min(entries_per_page, entries.end() - first);
-        Page page(sheet, chart.heading, measure);
+        Page page(page_size, chart.heading, measure);
         page.add_key({first, last}, "largest size");
         pages.push_back(std::move(page.scene));
         first = last;
@@ -101,7 +101,7 @@ Picture lay_out_hp2ps(HeapChart chart, Hp2psPlan plan, const Run& run, const Hp2
     chart.show_legend = !key_apart && (arguments.most_bands != 0 || arguments.key_pages);
     Picture picture{.title = fmt::format("{}, {}", area, run.command), .sheet = sheet_for(arguments)};
     if (key_apart) picture.pages = key_pages(chart, measure);
-    picture.pages.push_back(lay_out(chart, sheet, measure));
+    picture.pages.push_back(lay_out(chart, page_size, measure));
     return picture;
 }
 
