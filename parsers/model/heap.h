@@ -76,9 +76,10 @@ struct Band {
 #pragma pack(push, 4)  // a large profile holds millions of these
 struct BandSize {
     BandId band;
-    Bytes bytes;
+    Bytes bytes : 64;  // a bit-field, so that no misaligned reference can bind to it
 };
 #pragma pack(pop)
+static_assert(sizeof(BandSize) == 12);
 
 /// One measurement. Each band is listed at most once, and one that is not listed is zero.
 struct Census {

@@ -15,7 +15,7 @@ std::vector<std::vector<Bytes>> sizes_of(const Heap& heap) {
     std::vector<std::vector<Bytes>> censuses;
     for (const Census& census : heap.censuses) {
         auto& sizes = censuses.emplace_back();
-        for (const auto [band, bytes] : census.sizes) sizes.push_back(Bytes{bytes});
+        for (const auto [band, bytes] : census.sizes) sizes.push_back(bytes);
         std::ranges::sort(sizes);
     }
     return censuses;
