@@ -17,6 +17,8 @@ constexpr double longest_unexplained_rest = 0.12;
 constexpr double longest_final_rest = 0.27;
 
 constexpr double most_chance = 0.05;
+// Censuses catch each trough at another height, so a climb smaller than the teeth can be the luck of the sampling.
+constexpr double most_chance_among_teeth = 0.01;
 
 /// A program lets go of its data as it exits, leaked or not. This is the last point before that fall.
 std::size_t before_teardown(Series series) {
@@ -45,6 +47,7 @@ double quantile(std::vector<double> values, double share) {
 struct Teeth {
     std::size_t last_trough = 0;
     double longest = 0;
+    double deepest = 0;
     double noise = 0;  // how far a trough may be from the true floor
 };
 
@@ -56,7 +59,7 @@ Teeth find_teeth(Series series) {
         top = places[i] < 0.15 ? sizes[i] : std::max(top, sizes[i]);  // start-up's spikes say nothing about later ones
         deepest = std::max(deepest, top - sizes[i]);
     }
-    Teeth teeth;
+    Teeth teeth{.deepest = deepest};
     if (deepest == 0) return teeth;
 
     const double depth = deepest / 4;
@@ -216,7 +219,8 @@ std::optional<Trend> find_trend(Series series, double least_growth) {
         if (!long_enough(climb.first()) || climb.levels_off() || !climb.is_steady()) continue;
         const double chance = chance_of_order(series, climb.first(), last, teeth.longest);
         climb.skip_start_up();
-        if (chance < most_chance && climb.growth() >= least)
+        const double allowed = climb.growth() < teeth.deepest ? most_chance_among_teeth : most_chance;
+        if (chance < allowed && climb.growth() >= least)
             return Trend{climb.first(), last, lows[climb.first()], climb.growth(), teeth.noise, chance};
     }
     return std::nullopt;

@@ -96,6 +96,12 @@ TEST_CASE("healthy shapes raise almost no alarm", "[leaks][property]") {
     }
 }
 
+TEST_CASE("troughs that sparse censuses happen to catch in rising order are no leak", "[leaks]") {
+    // A healthy run of Ingest.hs, whose batches are let go about as often as censuses are taken.
+    const Heap heap = *read_file(HEAPSCOPE_ROOT "/tests/data/ingest-batches-sparse.hp").heap;
+    CHECK(find_leaks(heap).leaks.empty());
+}
+
 TEST_CASE("leaking shapes are found beside a healthy band, and named first", "[leaks][property]") {
     std::mt19937 random(12);
     std::map<std::string, int> misses;
