@@ -19,7 +19,7 @@ template <class... Arguments>
 }
 
 const toml::table& table_of(const toml::node& node, std::string_view name,
-                            const std::vector<std::string_view>& keys = {}) {
+                            std::span<const std::string_view> keys = {}) {
     const toml::table* const table = node.as_table();
     if (table == nullptr) refuse_at(node.source(), "{} should be a table", name);
     for (const auto& [key, value] : *table) {
@@ -82,7 +82,8 @@ void read_budgets(const toml::node& node, Policy& policy) {
 void read_acceptances(const toml::node& node, Policy& policy) {
     if (!node.is_array()) refuse_at(node.source(), "each accepted growth is a table headed [[accept]]");
     for (const toml::node& item : *node.as_array()) {
-        const toml::table& table = table_of(item, "[[accept]]", {"match", "reason", "up_to"});
+        constexpr std::array<std::string_view, 3> keys{"match", "reason", "up_to"};
+        const toml::table& table = table_of(item, "[[accept]]", keys);
         const auto required = [&](std::string_view key) {
             std::string text = table.contains(key) ? text_of(*table.get(key), "text") : "";
             if (trim(text).empty()) refuse_at(item.source(), "[[accept]] needs a {}", key);
@@ -115,8 +116,8 @@ Policy read_config(Input input) {
     } catch (const toml::parse_error& error) {
         refuse_at(error.source(), "this is not valid TOML (sizes and patterns go in quotes): {}", error.description());
     }
-    const toml::table& root =
-        table_of(document, "the file", {"version", "leaks", "allow_unfinished", "floor", "budget", "accept"});
+    constexpr std::array<std::string_view, 6> keys{"version", "leaks", "allow_unfinished", "floor", "budget", "accept"};
+    const toml::table& root = table_of(document, "the file", keys);
     if (const toml::node* const version = root.get("version"); version != nullptr && version->value<int>() != 1)
         refuse_at(version->source(), "this heapscope reads version 1");
 
