@@ -25,10 +25,14 @@ void add_noise(HeapDigest& digest, const Heap& heap, const HeapFigures& figures,
     const std::size_t count = heap.censuses.size();
     const std::size_t peak = figures.peak_census;
     if (count < 2 || heap.clock == Clock::Sequence) return;
-    // It may have gone on rising for up to one more interval, unless the next census shows that it stayed.
-    const double rise = total(peak) - total(peak > 0 ? peak - 1 : 1);
-    digest.peak_noise =
-        std::round(std::min(peak + 1 < count ? std::min(rise, total(peak) - total(peak + 1)) : rise, total(peak) / 2));
+    // After any census it may have gone on rising for one more interval, unless the next shows that it stayed.
+    // The tallest tooth need not be the one that was caught highest.
+    double highest = total(peak);
+    for (std::size_t i = 0; i < count; ++i) {
+        const double rise = total(i) - total(i > 0 ? i - 1 : 1);
+        highest = std::max(highest, total(i) + (i + 1 < count ? std::min(rise, total(i) - total(i + 1)) : rise));
+    }
+    digest.peak_noise = std::round(std::min(highest - total(peak), total(peak) / 2));
 
     double variance = 0;
     for (std::size_t i = 1; i + 1 < count; ++i)

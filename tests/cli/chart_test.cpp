@@ -27,7 +27,7 @@ TEST_CASE("the chart goes to <stem>.svg in the current folder", "[cli]") {
 }
 
 TEST_CASE("packed and re-encoded copies read like the file", "[cli]") {
-    const std::string filter = GENERATE("gzip", "zstd -q", "iconv -t UTF-16", "sed 's/$/ \\r/'",
+    const std::string filter = GENERATE("gzip", "zstd -q", "iconv -f UTF-8 -t UTF-16", "sed 's/$/ \\r/'",
                                         "(dd bs=1000 count=1 status=none | gzip; gzip)");
     const Sandbox sandbox;
     CAPTURE(filter);
