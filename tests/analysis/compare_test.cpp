@@ -75,6 +75,18 @@ TEST_CASE("growth is judged by tolerance, floor and the baselines' spread", "[co
     CHECK(gate(steady_run({{"A", 4}}), {base}).improvements.size() == 2);
 }
 
+TEST_CASE("a tooth that the baseline caught only on its way up may be the tallest", "[compare]") {
+    const auto run_with_tooth = [](double megabytes) {
+        std::vector<double> sizes(60, 10e6);
+        sizes[20] = 12e6;
+        sizes[21] = 13e6;
+        sizes[40] = megabytes * 1e6;
+        return run_of(Profile{.heap = heap_of({{"batch", sizes}})});
+    };
+    CHECK(gate(run_with_tooth(15.5), {run_with_tooth(12.9)}).verdict == Verdict::Pass);
+    CHECK(gate(run_with_tooth(17), {run_with_tooth(12.9)}).verdict == Verdict::Fail);
+}
+
 TEST_CASE("budgets and accepted growth decide the verdict", "[compare]") {
     const auto [toml, verdict] = GENERATE(table<std::string, Verdict>({
         {"", Verdict::Pass},
