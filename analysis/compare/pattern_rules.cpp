@@ -102,10 +102,11 @@ void apply_pattern_rules(Trial& trial) {
                 continue;
             }
             const std::vector<Contribution> parts = matching(*all, pattern);
-            if (parts.empty())
+            if (parts.empty()) {
                 result.warnings.push_back(
                     fmt::format("the budget's pattern {} matches no {}", pattern, of_bands ? "band" : "cost centre"));
-            if (parts.empty()) continue;
+                continue;
+            }
             if (budget.most)
                 trial.judge({.rule = rule,
                              .figure = of_bands ? Figure::Peak : Figure::Allocation,

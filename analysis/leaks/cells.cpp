@@ -52,7 +52,7 @@ Cells cells_of(const Heap& heap, const HeapFigures& figures, double least_peak) 
             for (const BandSize& size : heap.censuses[end].sizes) {
                 if (size.band == remainder) total -= size.bytes;
                 Low& low = lows[rows[size.band]];
-                low.bytes = std::min(low.bytes, Bytes{size.bytes});
+                low.bytes = std::min(low.bytes, size.bytes);
                 ++low.seen;
             }
             lowest_total = std::min(lowest_total, total);
