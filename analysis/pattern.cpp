@@ -31,4 +31,8 @@ bool Filter::passes(std::initializer_list<std::string_view> names) const {
     return (include.empty() || std::ranges::any_of(include, hits)) && std::ranges::none_of(exclude, hits);
 }
 
+bool passes(const Filter& filter, const CostCentre& centre) {
+    return filter.empty() || filter.passes({centre.label, centre.module, centre.qualified(), centre.source});
+}
+
 }  // namespace heapscope

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "parsers/model/cost_centre.h"
+
 namespace heapscope {
 
 /// A pattern matches anywhere in a name. `*` is any run of characters, a first `^` and a last `$` pin it to the ends,
@@ -20,5 +22,7 @@ struct Filter {
     /// Whether a thing that goes by any of these names passes.
     [[nodiscard]] bool passes(std::initializer_list<std::string_view> names) const;
 };
+
+[[nodiscard]] bool passes(const Filter& filter, const CostCentre& centre);
 
 }  // namespace heapscope

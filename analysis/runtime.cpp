@@ -60,21 +60,21 @@ std::vector<Concern> concerns_of(const RuntimeFigures& figures, bool censused) {
     return concerns;
 }
 
-class Stretches {
+class TimeBuckets {
 public:
-    Stretches(const Runtime& runtime, std::size_t count)
+    TimeBuckets(const Runtime& runtime, std::size_t count)
         : start_(runtime.start), length_((runtime.end - runtime.start) / static_cast<double>(count)) {
         for (std::size_t i = 0; i < count && length_ > 0; ++i)
-            course.times.push_back(start_ + (static_cast<double>(i) + 0.5) * length_);
-        course.values.resize(course.times.size());
+            series.times.push_back(start_ + (static_cast<double>(i) + 0.5) * length_);
+        series.values.resize(series.times.size());
     }
     [[nodiscard]] Seconds length() const { return length_; }
     [[nodiscard]] std::size_t at(Seconds time) const {
         return static_cast<std::size_t>(
-            std::clamp((time - start_) / length_, 0.0, static_cast<double>(course.times.size() - 1)));
+            std::clamp((time - start_) / length_, 0.0, static_cast<double>(series.times.size() - 1)));
     }
 
-    Course course;
+    TimeSeries series;
 
 private:
     Seconds start_;
@@ -83,38 +83,38 @@ private:
 
 }  // namespace
 
-Course longest_pauses(const Runtime& runtime, std::size_t most_stretches) {
-    Stretches stretches(runtime, most_stretches);
-    if (runtime.pauses.empty() || stretches.course.times.empty()) return {};
+TimeSeries longest_pauses(const Runtime& runtime, std::size_t most_buckets) {
+    TimeBuckets buckets(runtime, most_buckets);
+    if (runtime.pauses.empty() || buckets.series.times.empty()) return {};
     for (const auto [time, length] : runtime.pauses) {
-        double& longest = stretches.course.values[stretches.at(time)];
+        double& longest = buckets.series.values[buckets.at(time)];
         longest = std::max(longest, length);
     }
-    return std::move(stretches.course);
+    return std::move(buckets.series);
 }
 
-Course allocation_rates(const Runtime& runtime, std::size_t most_stretches) {
-    Stretches stretches(runtime, most_stretches);
-    auto& [times, rates] = stretches.course;
+TimeSeries allocation_rates(const Runtime& runtime, std::size_t most_buckets) {
+    TimeBuckets buckets(runtime, most_buckets);
+    auto& [times, rates] = buckets.series;
     if (runtime.allocated.empty() || times.empty()) return {};
     // Each capability reports at the same collection, so readings within one stretch are taken together.
     Seconds from = runtime.start;
     double bytes = 0;
     for (auto reading = runtime.allocated.begin(); reading != runtime.allocated.end(); ++reading) {
         bytes += static_cast<double>(reading->bytes);
-        const Seconds to = std::max(reading->time, from + stretches.length() * 1e-6);
-        if (reading + 1 != runtime.allocated.end() && (reading + 1)->time - to < stretches.length() / 8 &&
-            to - from < stretches.length())
+        const Seconds to = std::max(reading->time, from + buckets.length() * 1e-6);
+        if (reading + 1 != runtime.allocated.end() && (reading + 1)->time - to < buckets.length() / 8 &&
+            to - from < buckets.length())
             continue;
-        for (std::size_t i = stretches.at(from); i <= stretches.at(to); ++i) {
+        for (std::size_t i = buckets.at(from); i <= buckets.at(to); ++i) {
             const Seconds overlap =
-                std::min(to, times[i] + stretches.length() / 2) - std::max(from, times[i] - stretches.length() / 2);
-            rates[i] += bytes * std::max(0.0, overlap) / (to - from) / stretches.length();
+                std::min(to, times[i] + buckets.length() / 2) - std::max(from, times[i] - buckets.length() / 2);
+            rates[i] += bytes * std::max(0.0, overlap) / (to - from) / buckets.length();
         }
         from = to;
         bytes = 0;
     }
-    return std::move(stretches.course);
+    return std::move(buckets.series);
 }
 
 std::deque<Reading> before_exit(std::deque<Reading> live, const Runtime& runtime) {

@@ -26,13 +26,13 @@ struct RuntimeFigures {
 [[nodiscard]] std::deque<Reading> before_exit(std::deque<Reading> live, const Runtime& runtime);
 
 /// A value for each of at most so many equal stretches of the run, at its middle.
-struct Course {
+struct TimeSeries {
     std::vector<Seconds> times;
     std::vector<double> values;
 };
-[[nodiscard]] Course longest_pauses(const Runtime& runtime, std::size_t most_stretches);
+[[nodiscard]] TimeSeries longest_pauses(const Runtime& runtime, std::size_t most_buckets);
 /// In bytes a second. What was allocated between two readings is spread evenly over the time between them.
-[[nodiscard]] Course allocation_rates(const Runtime& runtime, std::size_t most_stretches);
+[[nodiscard]] TimeSeries allocation_rates(const Runtime& runtime, std::size_t most_buckets);
 
 /// Heap censuses force collections, so with `censused` the time in GC raises no concern.
 [[nodiscard]] RuntimeFigures measure(const Runtime& runtime, bool censused);

@@ -6,7 +6,8 @@
 #include <set>
 
 #include "analysis/heap/grouping.h"
-#include "analysis/tree/prepare.h"
+#include "analysis/tree/grouping.h"
+#include "analysis/tree/reconcile.h"
 #include "analysis/window.h"
 #include "parsers/error.h"
 #include "parsers/unicode.h"
@@ -66,7 +67,7 @@ void apply_selection(Profile& profile, const Selection& selection) {
     }
     warn_of_empty_selection(profile, selection.filter);
     if (!profile.tree) return;
-    settle(*profile.tree);
+    reconcile(*profile.tree);
     charge_to_own_modules(*profile.tree, selection.own_modules);
     if (groups_tree) group_centres(*profile.tree, *by);
 }

@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS parsers/*.cpp analysis/*.cpp render/*.cpp cli/*.cpp support/*.cpp fuzz/exercise.cpp)
 add_executable(heapscope_tests ${sources})
-target_link_libraries(heapscope_tests PRIVATE heapscope_render Catch2::Catch2WithMain nlohmann_json::nlohmann_json protozero)
+target_link_libraries(heapscope_tests PRIVATE heapscope_hp2ps Catch2::Catch2WithMain nlohmann_json::nlohmann_json protozero)
 target_include_directories(heapscope_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(heapscope_tests PRIVATE
   HEAPSCOPE_ROOT="${PROJECT_SOURCE_DIR}" HEAPSCOPE_PROGRAM="$<TARGET_FILE:heapscope>")
@@ -16,6 +16,6 @@ target_include_directories(heapscope_generate PRIVATE ${CMAKE_CURRENT_SOURCE_DIR
 add_dependencies(heapscope_generate heapscope)
 
 add_executable(heapscope_fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/exercise.cpp)
-target_link_libraries(heapscope_fuzz PRIVATE heapscope_render)
+target_link_libraries(heapscope_fuzz PRIVATE heapscope_hp2ps)
 target_include_directories(heapscope_fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_options(heapscope_fuzz PRIVATE -fsanitize=fuzzer)

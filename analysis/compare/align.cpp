@@ -15,7 +15,7 @@ namespace heapscope {
 namespace {
 
 /// The -L that a run's stacks were cut to, if they were.
-std::size_t name_limit(const HeapDigest& heap) {
+std::size_t name_limit(const HeapMeasurements& heap) {
     std::vector<std::size_t> lengths;  // all the same, but for keys that lost a unique or had a character split
     for (const auto& [key, band] : heap.bands) {
         if (key.ends_with("...") && key.size() >= 8) lengths.push_back(key.size() + 1);
@@ -29,9 +29,9 @@ void cut_keys(ComparedRun& run, std::size_t limit) {
     const auto cut = [limit](const std::string& key) {
         return key.size() > limit ? valid_utf8(key.substr(0, limit - 4)) + "..." : key;
     };
-    std::map<std::string, BandDigest> bands;
+    std::map<std::string, BandMeasurements> bands;
     for (const auto& [key, band] : run.digest.heap->bands) {
-        BandDigest& sum = bands[cut(key)];
+        BandMeasurements& sum = bands[cut(key)];
         sum = {sum.peak + band.peak,
                sum.mean + band.mean,
                sum.late_mean + band.late_mean,
@@ -63,8 +63,8 @@ std::vector<std::string> align_runs(ComparedRun& now, std::span<ComparedRun> bef
     };
     std::size_t limit = stacks(now) ? name_limit(*now.digest.heap) : SIZE_MAX;
     for (const ComparedRun& run : before) {
-        const Digest& a = run.digest;
-        const Digest& b = now.digest;
+        const Measurements& a = run.digest;
+        const Measurements& b = now.digest;
         if (a.heap && b.heap && a.heap->breakdown != b.heap->breakdown && a.heap->breakdown != Breakdown::Unknown &&
             b.heap->breakdown != Breakdown::Unknown) {
             throw Error(

@@ -9,21 +9,21 @@ namespace heapscope {
 namespace {
 
 /// A report and the runtime count differently: only the runtime's figures include profiling headers and GC.
-enum class Witness : std::uint8_t { Report, Runtime };
+enum class Origin : std::uint8_t { Report, Runtime };
 
-std::optional<double> figure_by(const Digest& digest, Figure figure, Witness witness) {
+std::optional<double> figure_by(const Measurements& digest, Figure figure, Origin origin) {
     if (figure == Figure::Peak || figure == Figure::Mean) {
         if (!digest.heap || digest.heap->censuses == 0) return std::nullopt;
         return figure == Figure::Peak ? digest.heap->whole.peak : digest.heap->whole.mean;
     }
-    if (witness == Witness::Report) {
+    if (origin == Origin::Report) {
         if (!digest.costs) return std::nullopt;
         return figure == Figure::Allocation ? digest.costs->bytes
                : figure == Figure::Time     ? std::optional(digest.costs->time)
                                             : std::nullopt;
     }
     if (!digest.runtime) return std::nullopt;
-    const RuntimeDigest& runtime = *digest.runtime;
+    const RuntimeMeasurements& runtime = *digest.runtime;
     return figure == Figure::Allocation  ? runtime.allocated
            : figure == Figure::Residency ? runtime.max_live
            : figure == Figure::Memory    ? runtime.memory_in_use
@@ -45,23 +45,23 @@ void add_causes(std::map<std::string, Contribution>& causes, const std::map<std:
 
 /// A band is to blame for a higher peak only as far as it is both larger there and larger than it ever was.
 /// That clears a sawtooth which one run happened to catch at a higher point.
-double peak_difference(const BandDigest& before, const BandDigest& now) {
+double peak_difference(const BandMeasurements& before, const BandMeasurements& now) {
     const double there = now.at_heap_peak - before.at_heap_peak;
     const double ever = now.peak - before.peak;
     return there > 0 ? std::clamp(ever, 0.01 * there, there) : std::clamp(ever, there, 0.01 * there);
 }
 
-std::vector<Contribution> causes_of(Figure figure, const std::vector<const Digest*>& baselines, const Digest& now,
-                                    Witness witness) {
+std::vector<Contribution> causes_of(Figure figure, const std::vector<const Measurements*>& baselines,
+                                    const Measurements& now, Origin origin) {
     std::map<std::string, Contribution> sums;
-    for (const Digest* before : baselines) {
+    for (const Measurements* before : baselines) {
         if (figure == Figure::Mean) {
             add_causes(sums, before->heap->bands, now.heap->bands,
-                       [](const BandDigest& a, const BandDigest& b) { return b.mean - a.mean; });
+                       [](const BandMeasurements& a, const BandMeasurements& b) { return b.mean - a.mean; });
         } else if (figure == Figure::Allocation || figure == Figure::Time) {
-            if (witness == Witness::Runtime) continue;
+            if (origin == Origin::Runtime) continue;
             add_causes(sums, before->costs->centres, now.costs->centres,
-                       [figure](const CentreDigest& a, const CentreDigest& b) {
+                       [figure](const CentreMeasurements& a, const CentreMeasurements& b) {
                            return figure == Figure::Time ? b.time - a.time : b.bytes - a.bytes;
                        });
         } else if (before->heap && now.heap) {
@@ -77,10 +77,10 @@ std::vector<Contribution> causes_of(Figure figure, const std::vector<const Diges
     return causes;
 }
 
-double peak_noise(const HeapDigest& before, const HeapDigest& now) {
+double peak_noise(const HeapMeasurements& before, const HeapMeasurements& now) {
     const bool rose = now.whole.peak > before.whole.peak;
-    const HeapDigest& lower = rose ? before : now;
-    const HeapDigest& higher = rose ? now : before;
+    const HeapMeasurements& lower = rose ? before : now;
+    const HeapMeasurements& higher = rose ? now : before;
     // A run that was sampled much less often can miss every tooth. That excuses up to twice its peak, and no more.
     const bool sparser = lower.duration * higher.censuses >= 2 * higher.duration * lower.censuses;
     const bool could_miss =
@@ -88,9 +88,9 @@ double peak_noise(const HeapDigest& before, const HeapDigest& now) {
     return could_miss ? lower.whole.peak : lower.peak_noise;
 }
 
-double mean_noise(const HeapDigest& before, const HeapDigest& now) {
+double mean_noise(const HeapMeasurements& before, const HeapMeasurements& now) {
     // A few censuses can all miss the teeth, and so look steadier than the denser run shows the heap to be.
-    const auto error = [](const HeapDigest& own, const HeapDigest& other) {
+    const auto error = [](const HeapMeasurements& own, const HeapMeasurements& other) {
         return std::max(own.mean_noise, other.mean_noise * std::sqrt(other.censuses / own.censuses));
     };
     const double sampling = 2 * std::hypot(error(before, now), error(now, before));
@@ -98,7 +98,7 @@ double mean_noise(const HeapDigest& before, const HeapDigest& now) {
     // That leaves each band's own peak alone, and can do only so much for a given change in the run's length.
     const double sign = now.whole.mean < before.whole.mean ? -1 : 1;
     std::map<std::string, Contribution> bands;
-    add_causes(bands, before.bands, now.bands, [sign](const BandDigest& a, const BandDigest& b) {
+    add_causes(bands, before.bands, now.bands, [sign](const BandMeasurements& a, const BandMeasurements& b) {
         const double higher = sign * (b.peak - a.peak);
         const double beyond_sampling = higher - 0.1 * a.peak;
         const double in_proportion = a.peak > 0 ? higher * a.mean / a.peak : 0;
@@ -116,18 +116,18 @@ double mean_noise(const HeapDigest& before, const HeapDigest& now) {
 
 }  // namespace
 
-std::optional<double> figure_of(const Digest& digest, Figure figure) {
-    const auto reported = figure_by(digest, figure, Witness::Report);
-    return reported ? reported : figure_by(digest, figure, Witness::Runtime);
+std::optional<double> figure_of(const Measurements& digest, Figure figure) {
+    const auto reported = figure_by(digest, figure, Origin::Report);
+    return reported ? reported : figure_by(digest, figure, Origin::Runtime);
 }
 
-std::optional<Change> change_of(Figure figure, std::span<const Digest> baselines, const Digest& now) {
-    for (const Witness witness : {Witness::Report, Witness::Runtime}) {
-        const auto value = figure_by(now, figure, witness);
-        std::vector<const Digest*> measured;
+std::optional<Change> change_of(Figure figure, std::span<const Measurements> baselines, const Measurements& now) {
+    for (const Origin origin : {Origin::Report, Origin::Runtime}) {
+        const auto value = figure_by(now, figure, origin);
+        std::vector<const Measurements*> measured;
         std::vector<double> values;
-        for (const Digest& baseline : baselines) {
-            if (const auto old = figure_by(baseline, figure, witness)) {
+        for (const Measurements& baseline : baselines) {
+            if (const auto old = figure_by(baseline, figure, origin)) {
                 measured.push_back(&baseline);
                 values.push_back(*old);
             }
@@ -135,10 +135,10 @@ std::optional<Change> change_of(Figure figure, std::span<const Digest> baselines
         if (!value || measured.empty()) continue;
 
         Change change{figure, std::reduce(values.begin(), values.end()) / static_cast<double>(values.size()), *value,
-                      std::ranges::max(values) - std::ranges::min(values), causes_of(figure, measured, now, witness)};
+                      std::ranges::max(values) - std::ranges::min(values), causes_of(figure, measured, now, origin)};
         if (figure == Figure::Peak || figure == Figure::Mean) {
             std::vector<double> sampling;
-            for (const Digest* baseline : measured)
+            for (const Measurements* baseline : measured)
                 sampling.push_back((figure == Figure::Peak ? peak_noise : mean_noise)(*baseline->heap, *now.heap));
             change.noise = std::max(change.noise, std::ranges::min(sampling));
         }

@@ -37,10 +37,11 @@ void for_each_pair(const std::map<std::string, Entry>& before, const std::map<st
     }
 }
 
-[[nodiscard]] std::optional<double> figure_of(const Digest& digest, Figure figure);
+[[nodiscard]] std::optional<double> figure_of(const Measurements& digest, Figure figure);
 
 /// Nothing unless the run and at least one baseline measure the figure in the same way.
-[[nodiscard]] std::optional<Change> change_of(Figure figure, std::span<const Digest> baselines, const Digest& now);
+[[nodiscard]] std::optional<Change> change_of(Figure figure, std::span<const Measurements> baselines,
+                                              const Measurements& now);
 
 /// The growth that is allowed when nothing is configured. Nothing for figures that are too noisy to gate by default.
 [[nodiscard]] std::optional<double> usual_tolerance(Figure figure);

@@ -37,7 +37,7 @@ std::vector<EntryChange<Entry>> changed_entries(const std::map<std::string, Entr
 
 }  // namespace
 
-Diff diff_runs(const Digest& before, const Digest& now) {
+Diff diff_runs(const Measurements& before, const Measurements& now) {
     Diff diff;
     for (const Figure figure :
          {Figure::Peak, Figure::Mean, Figure::Allocation, Figure::Residency, Figure::Memory, Figure::Time}) {
@@ -55,9 +55,10 @@ Diff diff_runs(const Digest& before, const Digest& now) {
             before.file, now.file);
 
     if (figure_of(before, Figure::Peak) && figure_of(now, Figure::Peak)) {
-        diff.bands = changed_entries(before.heap->bands, now.heap->bands, [](const BandDigest& a, const BandDigest& b) {
-            return std::abs(b.mean - a.mean) + std::abs(b.peak - a.peak) / 2 + std::abs(b.objects - a.objects);
-        });
+        diff.bands = changed_entries(
+            before.heap->bands, now.heap->bands, [](const BandMeasurements& a, const BandMeasurements& b) {
+                return std::abs(b.mean - a.mean) + std::abs(b.peak - a.peak) / 2 + std::abs(b.objects - a.objects);
+            });
     }
     if (before.costs && now.costs) {
         // Allocation repeats from run to run and time does not, so time has the smaller say.
@@ -65,7 +66,7 @@ Diff diff_runs(const Digest& before, const Digest& now) {
         const double bytes = std::max({before.costs->bytes.value_or(0), now.costs->bytes.value_or(0), 1.0});
         const double time = std::max({before.costs->time, now.costs->time, 1e-9});
         diff.centres = changed_entries(
-            before.costs->centres, now.costs->centres, [&](const CentreDigest& a, const CentreDigest& b) {
+            before.costs->centres, now.costs->centres, [&](const CentreMeasurements& a, const CentreMeasurements& b) {
                 const double change = std::abs(b.bytes - a.bytes);
                 return (counted && change > before.costs->rounding + now.costs->rounding ? change / bytes : 0) +
                        std::abs(b.time - a.time) / time / 10;
@@ -132,12 +133,12 @@ TreeDiff diff_trees(const CallTree& before, const CallTree& now, Metric metric, 
         }
     }
     for (NodeId id = 0; id < costs.size(); ++id) builder.self(id)[metric] = std::max(costs[id][0], costs[id][1]);
-    const std::vector<NodeId> places = builder.finish(diff.tree);
+    const std::vector<NodeId> new_ids = builder.finish(diff.tree);
 
     std::vector<double> changes(costs.size());
-    for (NodeId id = 0; id < costs.size(); ++id) changes[places[id]] = costs[id][1] - costs[id][0];
+    for (NodeId id = 0; id < costs.size(); ++id) changes[new_ids[id]] = costs[id][1] - costs[id][0];
     for (std::size_t id = changes.size() - 1; id > 0; --id) changes[diff.tree.nodes[id].parent] += changes[id];
-    diff.frames = outline_of(diff.tree, metric, Direction::TopDown, pruning);
+    diff.frames = frames_of(diff.tree, metric, Direction::TopDown, pruning);
     for (const Frame& frame : diff.frames) diff.changes.push_back(frame.node == no_id ? 0 : changes[frame.node]);
     return diff;
 }

@@ -12,7 +12,7 @@
 #include "analysis/runtime.h"
 #include "analysis/stable_key.h"
 #include "analysis/tree/costs.h"
-#include "analysis/tree/prepare.h"
+#include "analysis/tree/overheads.h"
 
 namespace heapscope {
 namespace {
@@ -20,7 +20,8 @@ namespace {
 Seconds to_microseconds(Seconds time) { return std::round(time * 1e6) / 1e6; }
 
 /// What sampling may have missed, judged from how the heap moves between censuses.
-void add_noise(HeapDigest& digest, const Heap& heap, const HeapFigures& figures, const std::vector<double>& weights) {
+void add_noise(HeapMeasurements& digest, const Heap& heap, const HeapFigures& figures,
+               const std::vector<double>& weights) {
     const auto total = [&](std::size_t i) { return static_cast<double>(heap.censuses[i].total); };
     const std::size_t count = heap.censuses.size();
     const std::size_t peak = figures.peak_census;
@@ -45,16 +46,16 @@ void add_noise(HeapDigest& digest, const Heap& heap, const HeapFigures& figures,
     for (std::size_t i = peak + 1; i < count && total(i) >= near_peak; ++i) ++digest.peak_censuses;
 }
 
-HeapDigest digest_heap(const Heap& heap, const LeakReport& leaks) {
+HeapMeasurements digest_heap(const Heap& heap, const LeakReport& leaks) {
     const HeapFigures figures = measure(heap);
     const std::vector<double> weights = census_weights(heap);
-    HeapDigest digest{.breakdown = heap.breakdown,
-                      .censuses = static_cast<double>(heap.censuses.size()),
-                      .duration = to_microseconds(figures.duration)};
+    HeapMeasurements digest{.breakdown = heap.breakdown,
+                            .censuses = static_cast<double>(heap.censuses.size()),
+                            .duration = to_microseconds(figures.duration)};
     if (heap.censuses.empty()) return digest;
     add_noise(digest, heap, figures, weights);
 
-    std::vector<BandDigest> bands(heap.bands.size());
+    std::vector<BandMeasurements> bands(heap.bands.size());
     double left = 1.0 / 3;
     for (std::size_t i = weights.size(); i-- > 0 && left > 0; left -= weights[i]) {
         for (const auto [band, bytes] : heap.censuses[i].sizes)
@@ -85,26 +86,26 @@ HeapDigest digest_heap(const Heap& heap, const LeakReport& leaks) {
 }
 
 /// The heap is too large to copy, so its own times are changed and then put back.
-HeapDigest digest_without_pauses(Heap& heap, const LeakReport& leaks) {
+HeapMeasurements digest_without_pauses(Heap& heap, const LeakReport& leaks) {
     std::vector<Seconds> times;
     Seconds worked = 0;
     for (Census& census : heap.censuses)
         times.push_back(std::exchange(census.time, worked = std::max(worked, census.time - census.paused)));
-    HeapDigest digest = digest_heap(heap, leaks);
+    HeapMeasurements digest = digest_heap(heap, leaks);
     for (std::size_t i = 0; i < times.size(); ++i) heap.censuses[i].time = times[i];
     return digest;
 }
 
-CostDigest digest_costs(const CallTree& tree, const Filter& filter) {
-    CostDigest digest{.bytes = tree.has_allocation ? std::optional(std::round(tree.total.bytes)) : std::nullopt,
-                      .time = to_microseconds(tree.total.ticks * tree.tick),
-                      .rounding = tree.rounded ? std::round(0.001 * tree.total.bytes) : 0};
+CostMeasurements digest_costs(const CallTree& tree, const Filter& filter) {
+    CostMeasurements digest{.bytes = tree.has_allocation ? std::optional(std::round(tree.total.bytes)) : std::nullopt,
+                            .time = to_microseconds(tree.total.ticks * tree.tick),
+                            .rounding = tree.rounded ? std::round(0.001 * tree.total.bytes) : 0};
     std::vector<CentreCost> costs = centre_costs(tree);
     rank_costs(costs, tree, Metric::Allocation);
     for (const CentreCost& cost : costs) {
         const CostCentre& centre = tree.centres[cost.centre];
         if (!passes(filter, centre)) continue;
-        CentreDigest& sum = digest.centres[stable_key(centre)];
+        CentreMeasurements& sum = digest.centres[stable_key(centre)];
         sum.bytes += std::round(cost.self.bytes);
         sum.time = to_microseconds(sum.time + cost.self.ticks * tree.tick);
         if (sum.source.empty() && centre.has_source()) sum.source = centre.source;
@@ -112,7 +113,7 @@ CostDigest digest_costs(const CallTree& tree, const Filter& filter) {
     return digest;
 }
 
-RuntimeDigest digest_runtime(const Runtime& runtime) {
+RuntimeMeasurements digest_runtime(const Runtime& runtime) {
     const RuntimeTotals totals = measure(runtime, false).totals;
     const auto tidy = [](std::optional<Seconds> time) {
         return time ? std::optional(to_microseconds(*time)) : std::nullopt;
@@ -125,8 +126,8 @@ RuntimeDigest digest_runtime(const Runtime& runtime) {
 
 ComparedRun prepare_run(Profile profile, const Filter& filter) {
     ComparedRun run{
-        .digest = profile.digest.value_or(
-            Digest{.run = profile.run, .selection = profile.selection, .finished = profile.diagnostics.complete()}),
+        .digest = profile.digest.value_or(Measurements{
+            .run = profile.run, .selection = profile.selection, .finished = profile.diagnostics.complete()}),
         .diagnostics = profile.diagnostics,
         .markers = std::move(profile.markers)};
     run.digest.file = profile.file;
@@ -149,7 +150,7 @@ ComparedRun prepare_run(Profile profile, const Filter& filter) {
     return run;
 }
 
-void trim_digest(Digest& digest) {
+void trim_digest(Measurements& digest) {
     if (auto& heap = digest.heap) {
         constexpr std::size_t most_spikes = 200;  // bands that matter only by their peak
         std::vector<double> peaks{heap->whole.peak / 200};
@@ -159,7 +160,7 @@ void trim_digest(Digest& digest) {
             heap->whole.peak / 200, peaks.size() == most_spikes && heap->omitted_below == 0 ? peaks.back() + 1 : 0);
         heap->omitted_below = std::floor(heap->whole.mean / 4000);
         std::erase_if(heap->bands, [&](const auto& entry) {
-            const BandDigest& band = entry.second;
+            const BandMeasurements& band = entry.second;
             return band.leak == 0 && band.mean < heap->omitted_below && band.peak < least_peak;
         });
     }

@@ -35,7 +35,7 @@ std::string why_no_rule_applies(const ComparedRun& run, const Policy& policy) {
 
 }  // namespace
 
-double Ruling::excess() const {
+double RuleResult::excess() const {
     if (verdict != Verdict::Fail || figure == Figure::Time) return 0;
     if (leak) return leak->growth;
     const double amount = value.value_or(0) - baseline.value_or(limit.value_or(0));
@@ -43,9 +43,9 @@ double Ruling::excess() const {
     return figure == Figure::Allocation ? amount / (amount + 1) : amount;
 }
 
-std::optional<Digest> baseline_from(const ComparedRun& run, const Policy& policy) {
+std::optional<Measurements> baseline_from(const ComparedRun& run, const Policy& policy) {
     if (flaw_of(run, policy) || (!run.digest.heap && !run.digest.costs && !run.digest.runtime)) return std::nullopt;
-    Digest baseline = run.digest;
+    Measurements baseline = run.digest;
     trim_digest(baseline);
     return baseline;
 }
@@ -70,7 +70,7 @@ GateResult check_run(ComparedRun& run, std::vector<ComparedRun> baselines, const
     GateResult& result = trial.result;
     if (result.rulings.empty()) trial.cannot_tell(why_no_rule_applies(run, policy));
     std::ranges::stable_sort(result.rulings, std::greater{},
-                             [](const Ruling& ruling) { return std::pair(ruling.verdict, ruling.excess()); });
+                             [](const RuleResult& ruling) { return std::pair(ruling.verdict, ruling.excess()); });
     result.verdict = result.rulings.front().verdict;
     return std::move(result);
 }

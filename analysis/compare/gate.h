@@ -10,7 +10,7 @@ namespace heapscope {
 enum class Verdict : std::uint8_t { Pass, Inconclusive, Fail };
 
 /// One rule, applied to one thing.
-struct Ruling {
+struct RuleResult {
     enum class Rule : std::uint8_t { Data, Leak, Total, Band, CostCentre };
 
     Rule rule = Rule::Data;
@@ -31,13 +31,13 @@ struct Ruling {
 
 struct GateResult {
     Verdict verdict = Verdict::Inconclusive;
-    std::vector<Ruling> rulings;  // the gravest first
+    std::vector<RuleResult> rulings;  // the gravest first
     std::vector<std::string> warnings;
     std::vector<Change> improvements;  // large enough that the baseline no longer guards them
 };
 
 /// What to store of a run. Nothing if its data is not sound.
-[[nodiscard]] std::optional<Digest> baseline_from(const ComparedRun& run, const Policy& policy);
+[[nodiscard]] std::optional<Measurements> baseline_from(const ComparedRun& run, const Policy& policy);
 
 /// Aligns `run` with the baselines first, and so throws if they cannot be compared.
 [[nodiscard]] GateResult check_run(ComparedRun& run, std::vector<ComparedRun> baselines, const Policy& policy);

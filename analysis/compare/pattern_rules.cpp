@@ -11,10 +11,10 @@
 namespace heapscope {
 namespace {
 
-using Rule = Ruling::Rule;
+using Rule = RuleResult::Rule;
 
 /// What a budget adds up: each band's mean, or each cost centre's allocation.
-std::optional<std::vector<Contribution>> parts_of(const Digest& digest, Rule rule) {
+std::optional<std::vector<Contribution>> parts_of(const Measurements& digest, Rule rule) {
     std::vector<Contribution> parts;
     if (rule == Rule::Band) {
         if (!figure_of(digest, Figure::Mean)) return std::nullopt;
@@ -50,12 +50,12 @@ std::optional<Contribution> largest_of(const std::vector<Contribution>& parts) {
 }
 
 /// Nothing if no baseline measures such parts.
-std::optional<Ruling> rule_on_growth(Ruling ruling, std::vector<Contribution> parts,
-                                     const std::vector<Digest>& baselines, const Digest& now, double tolerance,
-                                     double floor) {
+std::optional<RuleResult> rule_on_growth(RuleResult ruling, std::vector<Contribution> parts,
+                                         const std::vector<Measurements>& baselines, const Measurements& now,
+                                         double tolerance, double floor) {
     std::vector<double> sums;
     std::map<std::string, double> old;
-    for (const Digest& baseline : baselines) {
+    for (const Measurements& baseline : baselines) {
         const auto all = parts_of(baseline, ruling.rule);
         if (!all) continue;
         // Sources are not stored, so a part counts if it matches here or has the key of one that matches now.

@@ -12,7 +12,7 @@ namespace heapscope {
 struct Trial {
     const ComparedRun& run;
     const Policy& policy;
-    std::vector<Digest> baselines;  // the sound ones
+    std::vector<Measurements> baselines;  // the sound ones
     GateResult result;
 
     void cannot_tell(std::string reason) {
@@ -23,7 +23,7 @@ struct Trial {
     }
 
     /// Passes or fails it by its value and limit.
-    void judge(Ruling ruling) {
+    void judge(RuleResult ruling) {
         ruling.verdict = ruling.value > ruling.limit ? Verdict::Fail : Verdict::Pass;
         result.rulings.push_back(std::move(ruling));
     }

@@ -64,16 +64,16 @@ Layers layers_of(const Heap& heap, const HeapFigures& figures, std::span<const B
     }
     Layers result{
         .breakdown = heap.breakdown, .clock = heap.clock, .peak = figures.peak, .peak_time = figures.peak_time};
-    std::vector<std::uint32_t> places(heap.bands.size(), no_id);
+    std::vector<std::uint32_t> indices(heap.bands.size(), no_id);
     for (const BandId id : bands) {
-        places[id] = static_cast<std::uint32_t>(result.layers.size());
+        indices[id] = static_cast<std::uint32_t>(result.layers.size());
         result.layers.push_back({id, heap.bands[id], stable_key(heap.bands[id], heap), figures.bands[id],
                                  std::vector<double>(heap.censuses.size())});
     }
     for (const Census& census : heap.censuses) {
         for (const auto [band, bytes] : census.sizes) {
-            if (places[band] != no_id)
-                result.layers[places[band]].sizes[result.times.size()] = static_cast<double>(bytes);
+            if (indices[band] != no_id)
+                result.layers[indices[band]].sizes[result.times.size()] = static_cast<double>(bytes);
         }
         result.times.push_back(census.time);
     }

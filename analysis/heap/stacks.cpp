@@ -7,7 +7,6 @@
 
 #include "analysis/heap/figures.h"
 #include "analysis/tree/costs.h"
-#include "analysis/tree/prepare.h"
 #include "parsers/error.h"
 #include "parsers/model/band_name.h"
 #include "parsers/model/name_table.h"
@@ -28,7 +27,7 @@ CallTree tree_of_census(const Heap& heap, const Census& census) {
     const auto centre_named = [&](std::string_view label, bool remainder = false) {
         const auto [entry, added] =
             by_label.try_emplace(std::string(label), static_cast<CentreId>(tree.centres.size()));
-        if (added) tree.add_centre(remainder ? remainder_centre(entry->first) : CostCentre{entry->first});
+        if (added) tree.add_centre(remainder ? CostCentre::remainder(entry->first) : CostCentre{entry->first});
         return entry->second;
     };
     const bool stacks = heap.breakdown == Breakdown::Stack;

@@ -41,33 +41,33 @@ std::vector<BandSummary> bands_at_peak(const Heap& heap, const HeapFigures& figu
 
 }  // namespace
 
-std::vector<std::vector<double>> band_outlines(const Heap& heap, std::size_t most_cells) {
+std::vector<std::vector<double>> sparklines(const Heap& heap, std::size_t points) {
     const auto& censuses = heap.censuses;
     const Seconds duration = censuses.empty() ? 0 : censuses.back().time - censuses.front().time;
-    const std::size_t cells = duration > 0 ? most_cells : 0;
-    std::vector outlines(heap.bands.size(), std::vector<double>(cells));
-    if (cells == 0) return outlines;
+    const std::size_t count = duration > 0 ? points : 0;
+    std::vector lines(heap.bands.size(), std::vector<double>(count));
+    if (count == 0) return lines;
 
-    std::vector<std::size_t> measured;  // the cells that hold a census, which the first and last always do
+    std::vector<std::size_t> measured;  // the points that hold a census, which the first and last always do
     for (const Census& census : censuses) {
-        const auto cell = static_cast<std::size_t>(
-            std::lround((census.time - censuses.front().time) / duration * static_cast<double>(cells - 1)));
-        if (measured.empty() || measured.back() != cell) measured.push_back(cell);
+        const auto point = static_cast<std::size_t>(
+            std::lround((census.time - censuses.front().time) / duration * static_cast<double>(count - 1)));
+        if (measured.empty() || measured.back() != point) measured.push_back(point);
         for (const auto [band, bytes] : census.sizes)
-            outlines[band][cell] = std::max(outlines[band][cell], static_cast<double>(bytes));
+            lines[band][point] = std::max(lines[band][point], static_cast<double>(bytes));
     }
     for (std::size_t i = 1; i < measured.size(); ++i) {
         const std::size_t from = measured[i - 1];
         const std::size_t to = measured[i];
-        for (std::size_t cell = from + 1; cell < to; ++cell) {
-            const double way = static_cast<double>(cell - from) / static_cast<double>(to - from);
-            for (auto& outline : outlines) outline[cell] = std::lerp(outline[from], outline[to], way);
+        for (std::size_t point = from + 1; point < to; ++point) {
+            const double way = static_cast<double>(point - from) / static_cast<double>(to - from);
+            for (auto& sparkline : lines) sparkline[point] = std::lerp(sparkline[from], sparkline[to], way);
         }
     }
-    return outlines;
+    return lines;
 }
 
-HeapSummary outline_heap(const Heap& heap, double pareto_target) {
+HeapSummary heap_overview(const Heap& heap, double pareto_target) {
     HeapSummary summary{
         .breakdown = heap.breakdown, .clock = heap.clock, .censuses = heap.censuses.size(), .figures = measure(heap)};
     const auto& all = summary.figures.bands;
@@ -83,16 +83,16 @@ HeapSummary outline_heap(const Heap& heap, double pareto_target) {
 }
 
 HeapSummary summarise_heap(Heap heap, std::optional<std::size_t> top, double pareto_target) {
-    HeapSummary summary = outline_heap(heap, pareto_target);
+    HeapSummary summary = heap_overview(heap, pareto_target);
     summary.last_retainers = first_of(heap.last_retainers, top.value_or(10));
     summary.at_peak = bands_at_peak(heap, summary.figures, top.value_or(5));
 
     keep_only(heap, rank_by_area(heap, summary.figures, top.value_or(rows_for(summary.pareto))));
     const HeapFigures shown = measure(heap);
-    auto outlines = band_outlines(heap, 16);
+    auto lines = sparklines(heap, 16);
     for (BandId id = 0; id < heap.bands.size(); ++id) {
         summary.bands.push_back(
-            {.band = std::move(heap.bands[id]), .figures = shown.bands[id], .outline = std::move(outlines[id])});
+            {.band = std::move(heap.bands[id]), .figures = shown.bands[id], .sparkline = std::move(lines[id])});
     }
     add_shares(summary.bands, shown.mean, &BandFigures::mean);
     return summary;

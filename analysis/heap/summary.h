@@ -11,7 +11,7 @@ struct BandSummary {
     BandFigures figures;
     double share = 0;  // of the whole heap: over the run, or at the peak
     double running_share = 0;
-    std::vector<double> outline;  // its largest size in each of a few equal stretches of the run
+    std::vector<double> sparkline;  // its largest size in each of a few equal stretches of the run
 };
 
 struct HeapSummary {
@@ -30,12 +30,12 @@ struct HeapSummary {
 };
 
 /// Only the figures of the whole heap and its Pareto set, without the lists of bands.
-[[nodiscard]] HeapSummary outline_heap(const Heap& heap, double pareto_target = 0.8);
+[[nodiscard]] HeapSummary heap_overview(const Heap& heap, double pareto_target = 0.8);
 
 /// Without `top`, the list is as long as the Pareto set, within reason.
 [[nodiscard]] HeapSummary summarise_heap(Heap heap, std::optional<std::size_t> top, double pareto_target);
 
-/// For each band, its largest size in each of at most `most_cells` equal stretches of time.
-[[nodiscard]] std::vector<std::vector<double>> band_outlines(const Heap& heap, std::size_t most_cells);
+/// For each band, its largest size in each of at most `points` equal stretches of time.
+[[nodiscard]] std::vector<std::vector<double>> sparklines(const Heap& heap, std::size_t points);
 
 }  // namespace heapscope

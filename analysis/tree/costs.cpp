@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "analysis/ranking.h"
-#include "analysis/tree/prepare.h"
 #include "parsers/error.h"
 #include "parsers/model/name_table.h"
 #include "parsers/strings.h"
@@ -80,7 +79,7 @@ std::vector<CentreCost> centre_costs(const CallTree& tree) {
         return cost.inherited != Cost{} || (tree.rounded && has_row[cost.centre]);
     };
     std::erase_if(costs,
-                  [&](const CentreCost& cost) { return !is_used(cost) || is_remainder(tree.centres[cost.centre]); });
+                  [&](const CentreCost& cost) { return !is_used(cost) || tree.centres[cost.centre].is_remainder; });
     return costs;
 }
 

@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "analysis/pareto.h"
+#include "analysis/pattern.h"
 #include "analysis/tree/costs.h"
-#include "analysis/tree/outline.h"
-#include "analysis/tree/prepare.h"
+#include "analysis/tree/frames.h"
 
 namespace heapscope {
 

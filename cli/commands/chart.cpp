@@ -1,3 +1,4 @@
+#include "analysis/shortage.h"
 #include "cli/commands/commands.h"
 #include "cli/io/messages.h"
 #include "cli/options/choice.h"
@@ -9,6 +10,7 @@
 #include "render/chart/heap_chart.h"
 #include "render/chart/memory.h"
 #include "render/chart/pareto_chart.h"
+#include "render/text/cost_words.h"
 #include "render/text/words.h"
 
 namespace heapscope {
@@ -49,7 +51,7 @@ struct ChartCommand {
             if (const std::string unnamed = naming_shortage(*profile.heap); !unnamed.empty())
                 chart.heading.notes.push_back(title_for({}, unnamed) + ".");
             chart.layers = choose_layers(*profile.heap, measure(*profile.heap), top, order);
-            chart.fills = assign_fills(claims_of(chart.layers.layers, picture.palette), picture.palette,
+            chart.fills = assign_fills(fill_requests(chart.layers.layers, picture.palette), picture.palette,
                                        style == ChartStyle::Lines ? Touching::All : Touching::Neighbours);
         } else {
             chart.layers.clock = Clock::Wall;

@@ -33,7 +33,7 @@ struct CheckCommand {
         for (const ComparedRun& baseline : baselines) of_baselines.append(baseline.diagnostics);
 
         // Saving without a baseline accepts the run as it is. With one, only a run that passes may take its place.
-        std::optional<Digest> to_save = save_to.empty() ? std::nullopt : baseline_from(run, policy);
+        std::optional<Measurements> to_save = save_to.empty() ? std::nullopt : baseline_from(run, policy);
         if (to_save && baseline_files.empty()) baselines.push_back({.digest = *to_save});
         const GateResult result = check_run(run, std::move(baselines), policy);
         if (!baseline_files.empty() && result.verdict != Verdict::Pass) to_save.reset();

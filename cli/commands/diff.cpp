@@ -10,7 +10,8 @@
 #include "cli/options/stacks.h"
 #include "parsers/error.h"
 #include "render/chart/diff_chart.h"
-#include "render/document/prose.h"
+#include "render/document/rich_text.h"
+#include "render/text/cost_words.h"
 #include "render/text/words.h"
 
 namespace heapscope {
@@ -25,10 +26,9 @@ struct DiffCommand {
 
     void draw(ComparedRun before, ComparedRun now, const Document& document) {
         const auto heading = [&](const std::string& subject) {
-            return picture.heading(
-                {.run = {.program = now.digest.run.program, .command = plain_prose(document.verdict)},
-                 .diagnostics = document.diagnostics},
-                subject);
+            return picture.heading({.run = {.program = now.digest.run.program, .command = plain_text(document.verdict)},
+                                    .diagnostics = document.diagnostics},
+                                   subject);
         };
         const bool heaps = before.heap && now.heap;
         if (before.tree && now.tree && (metric || !heaps || !now.digest.heap)) {

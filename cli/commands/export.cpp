@@ -1,6 +1,7 @@
 #include "render/export/export.h"
 
 #include "analysis/heap/stacks.h"
+#include "analysis/tree/filter.h"
 #include "analysis/tree/summary.h"
 #include "cli/commands/commands.h"
 #include "cli/io/messages.h"

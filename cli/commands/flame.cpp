@@ -1,6 +1,7 @@
 #include "render/chart/flame.h"
 
 #include "analysis/heap/stacks.h"
+#include "analysis/tree/filter.h"
 #include "analysis/tree/summary.h"
 #include "cli/commands/commands.h"
 #include "cli/io/messages.h"
@@ -8,6 +9,7 @@
 #include "cli/options/picture.h"
 #include "cli/options/stacks.h"
 #include "parsers/error.h"
+#include "render/text/cost_words.h"
 #include "render/text/quantities.h"
 #include "render/text/words.h"
 
@@ -22,8 +24,8 @@ struct FlameCommand {
 
     void draw(const CallTree& tree, Metric metric, const Heading& heading) {
         const Direction direction = inverted ? Direction::BottomUp : Direction::TopDown;
-        FlameGraph graph = flame_of(tree, outline_of(tree, metric, direction, flame_pruning(picture.size)), direction,
-                                    picture.palette);
+        FlameGraph graph =
+            flame_of(tree, frames_of(tree, metric, direction, flame_pruning(picture.size)), direction, picture.palette);
         graph.heading = heading;
         picture.draw(heading, [&](const MeasureText& measure) { return lay_out(graph, picture.size, measure); });
     }

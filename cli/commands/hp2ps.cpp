@@ -1,5 +1,6 @@
-#include "render/chart/hp2ps.h"
+#include "hp2ps/chart.h"
 
+#include "analysis/shortage.h"
 #include "cli/commands/commands.h"
 #include "cli/io/messages.h"
 #include "cli/io/output_file.h"

@@ -1,4 +1,4 @@
-#include "analysis/tree/prepare.h"
+#include "analysis/tree/filter.h"
 #include "cli/commands/commands.h"
 #include "cli/io/messages.h"
 #include "cli/io/output_file.h"

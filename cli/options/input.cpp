@@ -4,12 +4,12 @@
 #include <set>
 
 #include "analysis/join/join.h"
+#include "analysis/shortage.h"
 #include "cli/io/output_file.h"
 #include "cli/io/terminal.h"
 #include "cli/options/choice.h"
 #include "parsers/read.h"
 #include "parsers/strings.h"
-#include "render/text/words.h"
 
 namespace heapscope {
 

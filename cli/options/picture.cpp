@@ -82,8 +82,8 @@ Heading PictureOptions::heading(const Profile& profile, const std::string& subje
 void PictureOptions::draw(const Heading& heading, const std::function<Scene(const MeasureText&)>& lay_out) {
     const Typesetter typesetter = fonts_.get();
     Picture picture{.title = heading.title};
-    picture.pages.push_back(lay_out(typesetter.measurer()));
-    picture.sheet = Sheet::around(picture.pages.front(), format == PictureFormat::Png && !size ? 2 : 1);
+    picture.scenes.push_back(lay_out(typesetter.measurer()));
+    picture.sheet = Sheet::around(picture.scenes.front(), format == PictureFormat::Png && !size ? 2 : 1);
     write_output(output, paint(picture, format.value_or(PictureFormat::Svg), typesetter));
     if (announce_) print_message("wrote " + output);
 }

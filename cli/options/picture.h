@@ -4,7 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <future>
 
-#include "render/chart/page.h"
+#include "render/chart/canvas.h"
 #include "render/chart/painter.h"
 #include "render/chart/palette.h"
 

@@ -17,33 +17,33 @@ struct Member {
     Number Owner::* place;
 };
 
-constexpr std::array<Member<BandDigest>, 6> band{{{"peak", &BandDigest::peak},
-                                                  {"mean", &BandDigest::mean},
-                                                  {"late_mean", &BandDigest::late_mean},
-                                                  {"at_heap_peak", &BandDigest::at_heap_peak},
-                                                  {"objects", &BandDigest::objects},
-                                                  {"leak", &BandDigest::leak}}};
-constexpr std::array<Member<HeapDigest>, 6> heap{{{"censuses", &HeapDigest::censuses},
-                                                  {"seconds", &HeapDigest::duration},
-                                                  {"peak_noise", &HeapDigest::peak_noise},
-                                                  {"mean_noise", &HeapDigest::mean_noise},
-                                                  {"peak_censuses", &HeapDigest::peak_censuses},
-                                                  {"omitted_below", &HeapDigest::omitted_below}}};
-constexpr std::array<Member<CentreDigest>, 2> centre{
-    {{"alloc_bytes", &CentreDigest::bytes}, {"seconds", &CentreDigest::time}}};
-constexpr std::array<Member<CostDigest>, 3> costs{{{"seconds", &CostDigest::time},
-                                                   {"rounding", &CostDigest::rounding},
-                                                   {"omitted_below", &CostDigest::omitted_below}}};
-constexpr std::array<Member<CostDigest, std::optional<double>>, 1> optional_costs{
-    {{"alloc_bytes", &CostDigest::bytes}}};
-constexpr std::array<Member<RuntimeDigest>, 1> runtime{{{"live_leak", &RuntimeDigest::live_leak}}};
-constexpr std::array<Member<RuntimeDigest, std::optional<double>>, 7> optional_runtime{
-    {{"allocated_bytes", &RuntimeDigest::allocated},
-     {"max_live_bytes", &RuntimeDigest::max_live},
-     {"memory_in_use_bytes", &RuntimeDigest::memory_in_use},
-     {"gc_count", &RuntimeDigest::gc_count},
-     {"gc_seconds", &RuntimeDigest::gc_time},
-     {"max_pause_seconds", &RuntimeDigest::max_pause},
-     {"elapsed_seconds", &RuntimeDigest::elapsed}}};
+constexpr std::array<Member<BandMeasurements>, 6> band{{{"peak", &BandMeasurements::peak},
+                                                        {"mean", &BandMeasurements::mean},
+                                                        {"late_mean", &BandMeasurements::late_mean},
+                                                        {"at_heap_peak", &BandMeasurements::at_heap_peak},
+                                                        {"objects", &BandMeasurements::objects},
+                                                        {"leak", &BandMeasurements::leak}}};
+constexpr std::array<Member<HeapMeasurements>, 6> heap{{{"censuses", &HeapMeasurements::censuses},
+                                                        {"seconds", &HeapMeasurements::duration},
+                                                        {"peak_noise", &HeapMeasurements::peak_noise},
+                                                        {"mean_noise", &HeapMeasurements::mean_noise},
+                                                        {"peak_censuses", &HeapMeasurements::peak_censuses},
+                                                        {"omitted_below", &HeapMeasurements::omitted_below}}};
+constexpr std::array<Member<CentreMeasurements>, 2> centre{
+    {{"alloc_bytes", &CentreMeasurements::bytes}, {"seconds", &CentreMeasurements::time}}};
+constexpr std::array<Member<CostMeasurements>, 3> costs{{{"seconds", &CostMeasurements::time},
+                                                         {"rounding", &CostMeasurements::rounding},
+                                                         {"omitted_below", &CostMeasurements::omitted_below}}};
+constexpr std::array<Member<CostMeasurements, std::optional<double>>, 1> optional_costs{
+    {{"alloc_bytes", &CostMeasurements::bytes}}};
+constexpr std::array<Member<RuntimeMeasurements>, 1> runtime{{{"live_leak", &RuntimeMeasurements::live_leak}}};
+constexpr std::array<Member<RuntimeMeasurements, std::optional<double>>, 7> optional_runtime{
+    {{"allocated_bytes", &RuntimeMeasurements::allocated},
+     {"max_live_bytes", &RuntimeMeasurements::max_live},
+     {"memory_in_use_bytes", &RuntimeMeasurements::memory_in_use},
+     {"gc_count", &RuntimeMeasurements::gc_count},
+     {"gc_seconds", &RuntimeMeasurements::gc_time},
+     {"max_pause_seconds", &RuntimeMeasurements::max_pause},
+     {"elapsed_seconds", &RuntimeMeasurements::elapsed}}};
 
 }  // namespace heapscope::baseline_layout

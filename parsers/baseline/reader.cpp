@@ -58,16 +58,17 @@ std::map<std::string, Entry> read_entries(const JsonNode& object, const char* ke
     return entries;
 }
 
-HeapDigest read_heap(const JsonNode& object) {
+HeapMeasurements read_heap(const JsonNode& object) {
     const auto breakdown = breakdown_named(as_text(member_of(object, "breakdown"), "breakdown"));
     if (!breakdown) refuse_member("breakdown", "one that heapscope knows");
-    HeapDigest heap{.breakdown = *breakdown, .bands = read_entries<BandDigest>(object, "bands", layout::band)};
+    HeapMeasurements heap{.breakdown = *breakdown,
+                          .bands = read_entries<BandMeasurements>(object, "bands", layout::band)};
     read_numbers(object, layout::heap, heap);
     read_numbers(as_object(member_of(object, "whole"), "whole"), layout::band, heap.whole);
     return heap;
 }
 
-Digest read_digest(const JsonNode& root) {
+Measurements read_digest(const JsonNode& root) {
     const JsonNode* const version = member_of(root, layout::version_key);
     if (version == nullptr || !version->is_number_integer() || version->get<std::int64_t>() < 1)
         refuse_member(layout::version_key, "the format's version");
@@ -75,8 +76,8 @@ Digest read_digest(const JsonNode& root) {
         throw Error("this baseline is in format {}, from a later heapscope; upgrade, or save it again with this one",
                     version->get<std::int64_t>());
 
-    Digest digest{.run = {.program = as_text(member_of(root, "program"), "program"),
-                          .ghc_version = as_text(member_of(root, "ghc_version"), "ghc_version")}};
+    Measurements digest{.run = {.program = as_text(member_of(root, "program"), "program"),
+                                .ghc_version = as_text(member_of(root, "ghc_version"), "ghc_version")}};
     digest.selection = as_text(member_of(root, "selection"), "selection");
     const std::string flags = as_text(member_of(root, "rts_flags"), "rts_flags");
     for (const std::string_view flag : split_words(flags)) digest.run.rts_flags.emplace_back(flag);
@@ -88,7 +89,7 @@ Digest read_digest(const JsonNode& root) {
     if (const JsonNode* const costs = member_of(root, "time")) {
         read_numbers(as_object(costs, "time"), layout::costs, digest.costs.emplace());
         read_numbers(*costs, layout::optional_costs, *digest.costs);
-        digest.costs->centres = read_entries<CentreDigest>(*costs, "cost_centres", layout::centre);
+        digest.costs->centres = read_entries<CentreMeasurements>(*costs, "cost_centres", layout::centre);
     }
     if (const JsonNode* const runtime = member_of(root, "runtime")) {
         read_numbers(as_object(runtime, "runtime"), layout::runtime, digest.runtime.emplace());

@@ -28,7 +28,7 @@ public:
             std::vector<CentreId> stack;
             for (Cursor cursor(ids); cursor.left() >= 4;) {
                 const std::uint32_t id = cursor.u32();
-                const auto [place, added] = places_.try_emplace(id, static_cast<CentreId>(used_.size()));
+                const auto [place, added] = ids_.try_emplace(id, static_cast<CentreId>(used_.size()));
                 if (added)
                     used_.push_back(table_.defined_.contains(id) ? table_.defined_.at(id) : CostCentre::undefined(id));
                 stack.push_back(place->second);
@@ -39,7 +39,7 @@ public:
     private:
         const CostCentreTable& table_;
         std::vector<CostCentre>& used_;
-        tsl::robin_map<std::uint32_t, CentreId, MixedBits> places_;
+        tsl::robin_map<std::uint32_t, CentreId, MixedBits> ids_;
     };
 
 private:

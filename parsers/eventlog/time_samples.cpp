@@ -23,8 +23,8 @@ std::optional<CallTree> TimeSampleCollector::finish(const CostCentreTable& centr
         builder.self(nodes.emplace_back(builder.descend(resolve(stacks_[stack])))).ticks += counts_[stack];
         tree_.total.ticks += counts_[stack];
     }
-    const std::vector<NodeId> places = builder.finish(tree_);
-    for (TimeSample& sample : tree_.samples) sample.node = places[nodes[sample.node]];
+    const std::vector<NodeId> new_ids = builder.finish(tree_);
+    for (TimeSample& sample : tree_.samples) sample.node = new_ids[nodes[sample.node]];
     return std::move(tree_);
 }
 

@@ -14,12 +14,12 @@ public:
     bool add(BandId band, std::uint64_t size) {
         if (size > static_cast<std::uint64_t>(limits::plausible_bytes - total_)) return false;
         const auto bytes = static_cast<Bytes>(size);
-        if (band >= places_.size()) places_.resize(band + 1);
-        std::uint32_t& place = places_[band];
-        if (place < sizes_.size() && sizes_[place].band == band) {
-            sizes_[place].bytes += bytes;
+        if (band >= positions_.size()) positions_.resize(band + 1);
+        std::uint32_t& position = positions_[band];
+        if (position < sizes_.size() && sizes_[position].band == band) {
+            sizes_[position].bytes += bytes;
         } else {
-            place = static_cast<std::uint32_t>(sizes_.size());
+            position = static_cast<std::uint32_t>(sizes_.size());
             sizes_.push_back({band, bytes});
         }
         total_ += bytes;
@@ -43,7 +43,8 @@ public:
 
 private:
     std::vector<BandSize> sizes_;
-    std::vector<std::uint32_t> places_;  // where each band last stood in sizes_; stale places fail the test in add
+    std::vector<std::uint32_t>
+        positions_;  // where each band last stood in sizes_; stale positions fail the test in add
     Bytes total_ = 0;
     std::vector<Bytes> sums_;  // by band, and all zero between calls of merged
 };

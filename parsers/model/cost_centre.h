@@ -11,6 +11,7 @@ struct CostCentre {
     std::string label;
     std::string module;
     std::string source;
+    bool is_remainder = false;  // made up, to hold cost that belongs to no shown cost centre
 
     /// The label as GHC shows it in a stack: a bare `CAF` means nothing without its module.
     [[nodiscard]] std::string name() const { return label == "CAF" && !module.empty() ? module + ".CAF" : label; }
@@ -22,6 +23,10 @@ struct CostCentre {
     [[nodiscard]] std::string identity() const { return label + '\n' + module + '\n' + source; }
     /// False for `<built-in>`, `<entire-module>` and `<no location info>`.
     [[nodiscard]] bool has_source() const { return !source.empty() && source.front() != '<'; }
+
+    [[nodiscard]] static CostCentre remainder(std::string label) {
+        return {.label = std::move(label), .is_remainder = true};
+    }
 
     /// For an id that the file uses and does not define.
     [[nodiscard]] static CostCentre undefined(std::uint64_t id) {

@@ -11,7 +11,7 @@
 namespace heapscope {
 
 /// Sizes are whole numbers of bytes, so that a stored digest equals the one it was made from.
-struct BandDigest {
+struct BandMeasurements {
     double peak = 0;
     double mean = 0;
     double late_mean = 0;  // over the run's last third, when caches are full
@@ -22,34 +22,34 @@ struct BandDigest {
 };
 
 /// Its times leave GC pauses out where those are known, so that a .hp and an eventlog, or two machines, agree.
-struct HeapDigest {
+struct HeapMeasurements {
     Breakdown breakdown = Breakdown::Unknown;
     double censuses = 0;
     Seconds duration = 0;
-    BandDigest whole;
-    double peak_noise = 0;                    // how much higher the true peak may have been, between two censuses
-    double mean_noise = 0;                    // how far sampling may have moved the mean
-    double peak_censuses = 0;                 // how many in a row saw the heap near its peak
-    double omitted_below = 0;                 // a band with a smaller mean may be missing
-    std::map<std::string, BandDigest> bands;  // by stable key
+    BandMeasurements whole;
+    double peak_noise = 0;                          // how much higher the true peak may have been, between two censuses
+    double mean_noise = 0;                          // how far sampling may have moved the mean
+    double peak_censuses = 0;                       // how many in a row saw the heap near its peak
+    double omitted_below = 0;                       // a band with a smaller mean may be missing
+    std::map<std::string, BandMeasurements> bands;  // by stable key
 };
 
-struct CentreDigest {
+struct CentreMeasurements {
     double bytes = 0;
     Seconds time = 0;
     std::string source;
 };
 
 /// Of the program itself, without the runtime's overheads.
-struct CostDigest {
+struct CostMeasurements {
     std::optional<double> bytes;
     Seconds time = 0;
     double rounding = 0;  // by how many bytes a cost centre's figure can be off, under plain -p
     double omitted_below = 0;
-    std::map<std::string, CentreDigest> centres;  // by stable key
+    std::map<std::string, CentreMeasurements> centres;  // by stable key
 };
 
-struct RuntimeDigest {
+struct RuntimeMeasurements {
     std::optional<double> allocated;
     std::optional<double> max_live;
     std::optional<double> memory_in_use;
@@ -60,14 +60,14 @@ struct RuntimeDigest {
     double live_leak = 0;  // the growth of the live bytes, if there is no heap profile and they leak
 };
 
-struct Digest {
+struct Measurements {
     std::string file;
     Run run;
     std::string selection;  // the options that the run was seen through
     bool finished = true;
-    std::optional<HeapDigest> heap;
-    std::optional<CostDigest> costs;
-    std::optional<RuntimeDigest> runtime;
+    std::optional<HeapMeasurements> heap;
+    std::optional<CostMeasurements> costs;
+    std::optional<RuntimeMeasurements> runtime;
 };
 
 }  // namespace heapscope

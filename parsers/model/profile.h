@@ -73,7 +73,7 @@ struct Profile {
     std::optional<Heap> heap;
     std::optional<CallTree> tree;
     std::optional<Runtime> runtime;
-    std::optional<Digest> digest;                        // all that a stored baseline has
+    std::optional<Measurements> digest;                  // all that a stored baseline has
     std::map<std::uint32_t, RetainerSet> retainer_sets;  // of the last census, by id
     std::map<std::uint64_t, InfoTable> info_tables;      // those in use, by address
     std::vector<TickyCounter> ticky;

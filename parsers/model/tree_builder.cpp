@@ -23,20 +23,21 @@ NodeId TreeBuilder::descend(const std::vector<CentreId>& stack) {
 }
 
 std::vector<NodeId> TreeBuilder::finish(CallTree& tree) {
-    // Parents were made before their children, so one pass back gives subtree sizes and one forward gives places.
+    // Parents were made before their children, so one pass back gives subtree sizes and one forward gives the ids.
     std::vector<NodeId> sizes(nodes_.size(), 1);
     for (std::size_t node = nodes_.size() - 1; node > 0; --node) sizes[nodes_[node].parent] += sizes[node];
-    std::vector<NodeId> places(nodes_.size());
+    std::vector<NodeId> new_ids(nodes_.size());
     std::vector<NodeId> next_free(nodes_.size(), 1);
     tree.nodes.assign(nodes_.size(), nodes_.front());
     for (std::size_t node = 1; node < nodes_.size(); ++node) {
         const NodeId parent = nodes_[node].parent;
-        places[node] = next_free[parent];
+        new_ids[node] = next_free[parent];
         next_free[parent] += sizes[node];
-        next_free[node] = places[node] + 1;
-        tree.nodes[places[node]] = {.parent = places[parent], .centre = nodes_[node].centre, .self = nodes_[node].self};
+        next_free[node] = new_ids[node] + 1;
+        tree.nodes[new_ids[node]] = {
+            .parent = new_ids[parent], .centre = nodes_[node].centre, .self = nodes_[node].self};
     }
-    return places;
+    return new_ids;
 }
 
 }  // namespace heapscope

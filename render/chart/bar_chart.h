@@ -1,7 +1,7 @@
 // Horizontal bars, largest first: one census, or a Pareto chart.
 #pragma once
 
-#include "render/chart/page.h"
+#include "render/chart/canvas.h"
 
 namespace heapscope {
 
@@ -22,6 +22,6 @@ struct ParetoAxis {
     double name_width = 0;
 };
 
-void add_bars(Page& page, const Box& area, std::vector<Bar> bars, std::optional<ParetoAxis> pareto = std::nullopt);
+void add_bars(Canvas& canvas, const Box& area, std::vector<Bar> bars, std::optional<ParetoAxis> pareto = std::nullopt);
 
 }  // namespace heapscope

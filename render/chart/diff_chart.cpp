@@ -8,7 +8,8 @@
 #include <filesystem>
 
 #include "render/chart/bar_chart.h"
-#include "render/document/prose.h"
+#include "render/document/rich_text.h"
+#include "render/text/cost_words.h"
 #include "render/text/quantities.h"
 #include "render/text/words.h"
 
@@ -20,7 +21,7 @@ constexpr Colour fell{0x7FB2E5};
 constexpr Colour unchanged{0xECECEC};
 
 /// Snapshots have no time axis, so each band's change is a bar.
-void add_change_bars(Page& page, const HeapPair& pair) {
+void add_change_bars(Canvas& canvas, const HeapPair& pair) {
     std::vector<Bar> bars;
     for (std::size_t i = 0; i < pair.sides[0].layers.layers.size(); ++i) {
         const Layer& now = pair.sides[1].layers.layers[i];
@@ -34,9 +35,9 @@ void add_change_bars(Page& page, const HeapPair& pair) {
     }
     std::ranges::stable_sort(bars, std::greater{}, &Bar::value);
     if (bars.empty()) {
-        page.add_message("Nothing changed.");
+        canvas.add_message("Nothing changed.");
     } else {
-        add_bars(page, page.free, std::move(bars));
+        add_bars(canvas, canvas.free, std::move(bars));
     }
 }
 
@@ -44,9 +45,9 @@ void add_change_bars(Page& page, const HeapPair& pair) {
 
 HeapPair heap_pair_of(ComparedRun before, ComparedRun now, std::size_t top, Palette palette) {
     auto [old_layers, new_layers] = shared_layers(std::move(*before.heap), std::move(*now.heap), top);
-    std::vector<Claim> claims = claims_of(new_layers.layers, palette);
-    for (std::size_t i = 0; i < claims.size(); ++i) claims[i].weight += old_layers.layers[i].figures.mean;
-    const std::vector<Fill> fills = assign_fills(claims, palette);
+    std::vector<FillRequest> requests = fill_requests(new_layers.layers, palette);
+    for (std::size_t i = 0; i < requests.size(); ++i) requests[i].weight += old_layers.layers[i].figures.mean;
+    const std::vector<Fill> fills = assign_fills(requests, palette);
     const auto caption = [](std::string_view side, const ComparedRun& run) {
         return fmt::format("{}: {}", side, std::filesystem::path(run.digest.file).filename().string());
     };
@@ -58,34 +59,34 @@ HeapPair heap_pair_of(ComparedRun before, ComparedRun now, std::size_t top, Pale
 Scene lay_out(const HeapPair& pair, std::optional<Size> size, const MeasureText& measure) {
     const auto& [before, now] = pair.sides;
     const bool timed = before.layers.spans_time() && now.layers.spans_time();
-    Page page(size.value_or(timed ? Size{1200, 540} : Size{.height = bar_chart_height(now.fills.size())}), pair.heading,
-              measure);
+    Canvas canvas(size.value_or(timed ? Size{1200, 540} : Size{.height = bar_chart_height(now.fills.size())}),
+                  pair.heading, measure);
     if (!timed) {
-        add_change_bars(page, pair);
-        return std::move(page.scene);
+        add_change_bars(canvas, pair);
+        return std::move(canvas.scene);
     }
 
     std::vector<LegendEntry> legend = legend_of(now);
     const std::vector<LegendEntry> old_legend = legend_of(before);
     for (std::size_t i = 0; i < legend.size(); ++i)
         legend[i].figure = fmt::format("{} → {}", old_legend[i].figure, legend[i].figure);
-    page.add_legend(std::move(legend), "largest size, old → new");
+    canvas.add_legend(std::move(legend), "largest size, old → new");
 
     std::array frames{frame_of(before), frame_of(now)};
     const auto joint = [](Range a, Range b) { return Range{std::min(a.low, b.low), std::max(a.high, b.high)}; };
     frames[0].value = frames[1].value = joint(frames[0].value, frames[1].value);
     if (frames[0].clock == frames[1].clock) frames[0].time = frames[1].time = joint(frames[0].time, frames[1].time);
     constexpr double gutter = 24;
-    const double width = (page.free.width() - gutter) / 2;
+    const double width = (canvas.free.width() - gutter) / 2;
     for (std::size_t side = 0; side < 2; ++side) {
-        const double left = page.free.left + (width + gutter) * static_cast<double>(side);
+        const double left = canvas.free.left + (width + gutter) * static_cast<double>(side);
         frames.at(side).caption = pair.captions.at(side);
         if (frames.at(1 - side).markers.empty() != frames.at(side).markers.empty())
             frames[0].markers = frames[1].markers = {};  // they would shift one plot
-        add_heap_plot(page, {left, page.free.top, left + width, page.free.bottom}, pair.sides.at(side),
+        add_heap_plot(canvas, {left, canvas.free.top, left + width, canvas.free.bottom}, pair.sides.at(side),
                       frames.at(side));
     }
-    return std::move(page.scene);
+    return std::move(canvas.scene);
 }
 
 FlameGraph flame_of(const TreeDiff& diff, Metric metric, Palette palette) {

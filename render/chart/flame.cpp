@@ -4,10 +4,9 @@
 #include <map>
 
 #include "analysis/ranking.h"
-#include "analysis/tree/prepare.h"
 #include "parsers/model/name_table.h"
+#include "render/text/cost_words.h"
 #include "render/text/quantities.h"
-#include "render/text/words.h"
 
 namespace heapscope {
 namespace {
@@ -19,31 +18,31 @@ constexpr Colour plain_frame{0xE4E4E4};
 
 Colour tint(Colour colour) { return blend(colour, ink::paper, ink_on(colour) == ink::text ? 0.25 : 0.55); }
 
-void add_key(Page& page, const std::vector<std::pair<std::string, Colour>>& key) {
+void add_key(Canvas& canvas, const std::vector<std::pair<std::string, Colour>>& key) {
     if (key.empty()) return;
-    const double y = page.free.bottom - line_height / 2;
-    double x = page.free.left;
+    const double y = canvas.free.bottom - line_height / 2;
+    double x = canvas.free.left;
     for (const auto& [name, colour] : key) {
-        std::string label = shorten_names({name}, 190, page.body_width()).front();
-        const double right = x + 16 + page.width_of(label);
-        if (right > page.free.right) break;
-        page.scene.add_box({x, y - 5.5, x + 11, y + 5.5}, {colour});
-        page.scene.add(Label{std::move(label), {x + 16, y}, Align::Left, ink::quiet});
+        std::string label = shorten_names({name}, 190, canvas.body_width()).front();
+        const double right = x + 16 + canvas.width_of(label);
+        if (right > canvas.free.right) break;
+        canvas.scene.add_box({x, y - 5.5, x + 11, y + 5.5}, {colour});
+        canvas.scene.add(Label{std::move(label), {x + 16, y}, Align::Left, ink::quiet});
         x = right + 16;
     }
-    page.free.bottom -= line_height + 10;
+    canvas.free.bottom -= line_height + 10;
 }
 
-void add_frame(Page& page, const FlameBox& frame, Box box) {
+void add_frame(Canvas& canvas, const FlameBox& frame, Box box) {
     box.right -= std::min(1.0, box.width() / 4);
-    page.scene.add_box(box, {frame.colour});
+    canvas.scene.add_box(box, {frame.colour});
     const double room = box.width() - 8;
     if (room < 30) return;
     const double y = (box.top + box.bottom) / 2;
-    std::string name = cut_to_width(frame.name, room, page.body_width());
-    if (page.width_of(name) + 10 + page.width_of(frame.figure) <= room)
-        page.scene.add(Label{frame.figure, {box.right - 4, y}, Align::Right, blend(frame.colour, ink::text, 0.72)});
-    page.scene.add(Label{std::move(name), {box.left + 4, y}});
+    std::string name = cut_to_width(frame.name, room, canvas.body_width());
+    if (canvas.width_of(name) + 10 + canvas.width_of(frame.figure) <= room)
+        canvas.scene.add(Label{frame.figure, {box.right - 4, y}, Align::Right, blend(frame.colour, ink::text, 0.72)});
+    canvas.scene.add(Label{std::move(name), {box.left + 4, y}});
 }
 
 }  // namespace
@@ -63,22 +62,22 @@ FlameGraph flame_of(const CallTree& tree, const std::vector<Frame>& frames, Dire
         if (const std::string& module = tree.centres[frame.centre].module; !module.empty() && module != "MAIN")
             module_sizes[module] += frame.total;
     }
-    std::vector<Claim> claims;
-    for (const auto& [module, size] : module_sizes) claims.push_back({module, size});
-    std::ranges::stable_sort(claims, std::greater{}, &Claim::weight);
+    std::vector<FillRequest> requests;
+    for (const auto& [module, size] : module_sizes) requests.push_back({module, size});
+    std::ranges::stable_sort(requests, std::greater{}, &FillRequest::weight);
     const bool by_module =
-        claims.size() > 1 && palette == Palette::Colour && claims[1].weight > 0.03 * claims[0].weight;
+        requests.size() > 1 && palette == Palette::Colour && requests[1].weight > 0.03 * requests[0].weight;
 
     FlameGraph graph{.hanging = direction == Direction::BottomUp};
     std::map<std::string, Colour> module_colours;
     if (by_module) {
-        claims = first_of(std::move(claims), 8);
-        const std::vector<Fill> fills = assign_fills(claims, palette, Touching::All);
-        for (std::size_t i = 0; i < claims.size(); ++i)
-            module_colours.insert(graph.key.emplace_back(claims[i].key, tint(fills[i].colour)));
+        requests = first_of(std::move(requests), 8);
+        const std::vector<Fill> fills = assign_fills(requests, palette, Touching::All);
+        for (std::size_t i = 0; i < requests.size(); ++i)
+            module_colours.insert(graph.key.emplace_back(requests[i].key, tint(fills[i].colour)));
     }
     const auto colour_of_centre = [&](const CostCentre& centre) {
-        if (is_remainder(centre)) return plain_frame;
+        if (centre.is_remainder) return plain_frame;
         const double shade = static_cast<double>(stable_hash(centre.label) % 101) / 100;
         if (palette == Palette::Grey) return blend(Colour{0xB4B4B4}, Colour{0xDADADA}, shade);
         if (!by_module) return blend(Colour{0xF29E74}, Colour{0xF7DC8F}, shade);
@@ -99,14 +98,14 @@ Scene lay_out(const FlameGraph& graph, std::optional<Size> size, const MeasureTe
     double rows = 1;
     for (const FlameBox& box : graph.boxes) rows = std::max(rows, box.amount >= least ? box.depth + 1.0 : 0);
 
-    const auto page_of = [&](Size page_size) {
-        Page page(page_size, graph.heading, measure);
-        add_key(page, graph.key);
-        return page;
+    const auto canvas_of = [&](Size canvas_size) {
+        Canvas canvas(canvas_size, graph.heading, measure);
+        add_key(canvas, graph.key);
+        return canvas;
     };
-    Page page = page_of(size.value_or(Size{}));
-    if (!size) page = page_of({.height = Size{}.height - page.free.height() + rows * row_height + 6});
-    const Box area{page.free.left, page.free.top, page.free.right, page.free.bottom - 6};
+    Canvas canvas = canvas_of(size.value_or(Size{}));
+    if (!size) canvas = canvas_of({.height = Size{}.height - canvas.free.height() + rows * row_height + 6});
+    const Box area{canvas.free.left, canvas.free.top, canvas.free.right, canvas.free.bottom - 6};
     const double step = std::min(28.0, area.height() / rows);
 
     std::vector<double> next_left{area.left};  // by depth
@@ -117,9 +116,9 @@ Scene lay_out(const FlameGraph& graph, std::optional<Size> size, const MeasureTe
         next_left[frame.depth] = right;
         next_left[frame.depth + 1] = left;
         const double top = graph.hanging ? area.top + frame.depth * step : area.bottom - (frame.depth + 1) * step;
-        if (frame.amount >= least) add_frame(page, frame, {left, top, right, top + step - 1});
+        if (frame.amount >= least) add_frame(canvas, frame, {left, top, right, top + step - 1});
     }
-    return std::move(page.scene);
+    return std::move(canvas.scene);
 }
 
 }  // namespace heapscope

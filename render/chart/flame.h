@@ -1,8 +1,8 @@
 // Flame graphs.
 #pragma once
 
-#include "analysis/tree/outline.h"
-#include "render/chart/page.h"
+#include "analysis/tree/frames.h"
+#include "render/chart/canvas.h"
 #include "render/chart/palette.h"
 
 namespace heapscope {

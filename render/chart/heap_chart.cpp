@@ -88,24 +88,24 @@ Scene lay_out_without_time(const HeapChart& chart, std::optional<Size> size, con
         if (heading.aside.empty()) heading.aside = format_bytes(chart.layers.peak) + " in all";
         if (!shortage.empty()) heading.notes.push_back(shortage);
     }
-    Page page(size.value_or(Size{.height = bar_chart_height(bars.size())}), heading, measure);
+    Canvas canvas(size.value_or(Size{.height = bar_chart_height(bars.size())}), heading, measure);
     if (bars.empty()) {
-        page.add_message(shortage.empty() ? "The heap is empty." : shortage);
+        canvas.add_message(shortage.empty() ? "The heap is empty." : shortage);
     } else {
-        add_bars(page, page.free, bars);
+        add_bars(canvas, canvas.free, bars);
     }
-    return std::move(page.scene);
+    return std::move(canvas.scene);
 }
 
 }  // namespace
 
-std::vector<Claim> claims_of(const std::vector<Layer>& layers, Palette palette) {
-    std::vector<Claim> claims;
+std::vector<FillRequest> fill_requests(const std::vector<Layer>& layers, Palette palette) {
+    std::vector<FillRequest> requests;
     for (const Layer& layer : layers) {
-        claims.push_back({layer.key, layer.figures.mean,
-                          layer.band.left_out > 0 ? std::optional(neutral_fill(palette)) : std::nullopt});
+        requests.push_back({layer.key, layer.figures.mean,
+                            layer.band.left_out > 0 ? std::optional(neutral_fill(palette)) : std::nullopt});
     }
-    return claims;
+    return requests;
 }
 
 std::vector<LegendEntry> legend_of(const HeapChart& chart) {
@@ -158,8 +158,8 @@ PlotFrame frame_of(const HeapChart& chart) {
             .markers = chart.markers};
 }
 
-void add_heap_plot(Page& page, const Box& area, const HeapChart& chart, const PlotFrame& frame) {
-    Plot plot(page, area, frame);
+void add_heap_plot(Canvas& canvas, const Box& area, const HeapChart& chart, const PlotFrame& frame) {
+    Plot plot(canvas, area, frame);
     if (chart.style == ChartStyle::Lines) {
         for (std::size_t i = 0; i < chart.fills.size(); ++i) {
             const Layer& layer = chart.layers.layers[i];
@@ -188,10 +188,10 @@ Scene lay_out(const HeapChart& chart, std::optional<Size> size, const MeasureTex
             heading.notes.push_back(
                 fmt::format("Not drawn: {}, with up to {}.", band_label(layer.band), format_bytes(layer.figures.peak)));
     }
-    Page page(size.value_or(Size{.height = std::max(Size{}.height, height_for_legend)}), heading, measure);
-    page.add_legend(std::move(legend), "largest size");
-    add_heap_plot(page, page.free, chart, frame_of(chart));
-    return std::move(page.scene);
+    Canvas canvas(size.value_or(Size{.height = std::max(Size{}.height, height_for_legend)}), heading, measure);
+    canvas.add_legend(std::move(legend), "largest size");
+    add_heap_plot(canvas, canvas.free, chart, frame_of(chart));
+    return std::move(canvas.scene);
 }
 
 }  // namespace heapscope

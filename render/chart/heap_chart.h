@@ -37,7 +37,7 @@ struct HeapChart {
 };
 
 /// What each layer asks of the palette.
-[[nodiscard]] std::vector<Claim> claims_of(const std::vector<Layer>& layers, Palette palette);
+[[nodiscard]] std::vector<FillRequest> fill_requests(const std::vector<Layer>& layers, Palette palette);
 
 /// Without a size, the chart grows taller if its legend needs that. One census is drawn as bars, and none as a message.
 [[nodiscard]] Scene lay_out(const HeapChart& chart, std::optional<Size> size, const MeasureText& measure);
@@ -45,6 +45,6 @@ struct HeapChart {
 // The parts of `lay_out`, for charts made of several plots.
 [[nodiscard]] std::vector<LegendEntry> legend_of(const HeapChart& chart);
 [[nodiscard]] PlotFrame frame_of(const HeapChart& chart);
-void add_heap_plot(Page& page, const Box& area, const HeapChart& chart, const PlotFrame& frame);
+void add_heap_plot(Canvas& canvas, const Box& area, const HeapChart& chart, const PlotFrame& frame);
 
 }  // namespace heapscope

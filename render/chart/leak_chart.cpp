@@ -7,7 +7,7 @@
 #include "analysis/heap/layers.h"
 #include "render/chart/heap_chart.h"
 #include "render/describe/leaks.h"
-#include "render/document/prose.h"
+#include "render/document/rich_text.h"
 #include "render/text/quantities.h"
 
 namespace heapscope {
@@ -27,7 +27,7 @@ HeapChart panel_of(const LeakChart& chart, const HeapFigures& figures, const Lea
                     .style = ChartStyle::Lines,
                     .label_peak = false};
     std::ranges::reverse(panel.layers.layers);
-    panel.fills = assign_fills(claims_of(panel.layers.layers, chart.palette), chart.palette, Touching::All);
+    panel.fills = assign_fills(fill_requests(panel.layers.layers, chart.palette), chart.palette, Touching::All);
 
     // The trend is that of the sum, so the sum is drawn unless one band is all of it.
     const bool of_heap = leak == nullptr || leak->kind != LeakKind::Growth;
@@ -54,38 +54,39 @@ Scene lay_out(const LeakChart& chart, std::optional<Size> size, const MeasureTex
     Heading heading = chart.heading;
     if (leaks.size() > panels)
         heading.notes.push_back(count_of(leaks.size() - panels, "smaller finding") + " not drawn.");
-    Page page(size.value_or(Size{.height = std::max(440.0, 100 + panel_height * static_cast<double>(panels))}), heading,
-              measure);
+    Canvas canvas(size.value_or(Size{.height = std::max(440.0, 100 + panel_height * static_cast<double>(panels))}),
+                  heading, measure);
     if (chart.heap.censuses.size() < 2) {
-        page.add_message("There are too few censuses to draw.");
-        return std::move(page.scene);
+        canvas.add_message("There are too few censuses to draw.");
+        return std::move(canvas.scene);
     }
 
     const HeapFigures figures = heapscope::measure(chart.heap);
-    const Box whole = page.free;
+    const Box whole = canvas.free;
     const double height = whole.height() / static_cast<double>(panels);
     for (std::size_t i = 0; i < panels; ++i) {
         const Leak* const leak = leaks.empty() ? nullptr : &leaks[i];
         const double top = whole.top + height * static_cast<double>(i);
-        const std::string caption = leak != nullptr         ? plain_prose(describe_leak(*leak, chart.heap).headline)
+        const std::string caption = leak != nullptr         ? plain_text(describe_leak(*leak, chart.heap).headline)
                                     : chart.report.can_tell ? "Nothing keeps growing."
                                                             : "There are too few censuses to tell.";
-        page.scene.add(
-            Label{cut_to_width(caption, whole.width(), page.body_width()), {whole.left, top + line_height / 2}});
+        canvas.scene.add(
+            Label{cut_to_width(caption, whole.width(), canvas.body_width()), {whole.left, top + line_height / 2}});
 
         const HeapChart panel = panel_of(chart, figures, leak);
-        page.free = {whole.left, top + line_height + 4, whole.right, top + height - (i + 1 < panels ? line_height : 0)};
-        const Box area = page.free;
+        canvas.free = {whole.left, top + line_height + 4, whole.right,
+                       top + height - (i + 1 < panels ? line_height : 0)};
+        const Box area = canvas.free;
         if (panels == 1) {
-            page.add_legend(legend_of(panel), "largest size");
+            canvas.add_legend(legend_of(panel), "largest size");
         } else {  // so that the time axes line up
-            page.free.left = area.right - area.width() / 4;
-            page.add_key(legend_of(panel), "largest size");
-            page.free = {area.left, area.top, page.free.left - 22, area.bottom};
+            canvas.free.left = area.right - area.width() / 4;
+            canvas.add_key(legend_of(panel), "largest size");
+            canvas.free = {area.left, area.top, canvas.free.left - 22, area.bottom};
         }
-        add_heap_plot(page, page.free, panel, frame_of(panel));
+        add_heap_plot(canvas, canvas.free, panel, frame_of(panel));
     }
-    return std::move(page.scene);
+    return std::move(canvas.scene);
 }
 
 }  // namespace heapscope

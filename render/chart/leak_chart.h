@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/leaks/leaks.h"
-#include "render/chart/page.h"
+#include "render/chart/canvas.h"
 #include "render/chart/palette.h"
 
 namespace heapscope {

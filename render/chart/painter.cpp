@@ -92,7 +92,7 @@ public:
 
     void operator()(const Area& area) const {
         clip_to(area.clip);
-        trace(area.outline);
+        trace(area.polygon);
         use(area.fill.colour);
         if (area.fill.hatch == Hatch::None) {
             cairo_fill(cairo_);
@@ -167,7 +167,7 @@ private:
     const Typesetter& typesetter_;
 };
 
-void paint_page(cairo_surface_t* surface, const Scene& scene, const Sheet& sheet, const Typesetter& typesetter) {
+void paint_sheet(cairo_surface_t* surface, const Scene& scene, const Sheet& sheet, const Typesetter& typesetter) {
     const std::unique_ptr<cairo_t, decltype(&cairo_destroy)> cairo(cairo_create(surface), cairo_destroy);
     const Brush brush(cairo.get(), typesetter);
     brush.use(ink::paper);
@@ -202,7 +202,7 @@ std::string paint(const Picture& picture, PictureFormat format, const Typesetter
     std::string file;
     const Surface surface = open_surface(picture, format, file);
     check(cairo_surface_status(surface.get()));
-    for (const Scene& page : picture.pages) paint_page(surface.get(), page, picture.sheet, typesetter);
+    for (const Scene& scene : picture.scenes) paint_sheet(surface.get(), scene, picture.sheet, typesetter);
     if (format == PictureFormat::Png) file = encode_png(surface.get());
     cairo_surface_finish(surface.get());
     check(cairo_surface_status(surface.get()));

@@ -26,8 +26,8 @@ struct Sheet {
 };
 
 struct Picture {
-    std::string title;         // for the file's metadata
-    std::vector<Scene> pages;  // only PS and PDF hold more than one
+    std::string title;          // for the file's metadata
+    std::vector<Scene> scenes;  // one to a sheet; only PS and PDF hold more than one
     Sheet sheet;
 };
 

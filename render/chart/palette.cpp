@@ -66,16 +66,16 @@ Vector perceived(Colour colour, const Matrix& sight) {
     return times(to_lab, cones);
 }
 
-/// The places of the palette in the order that a key prefers them. Each place is ranked on its own, so that losing
+/// The indices of the palette in the order that a key prefers them. Each index is ranked on its own, so that losing
 /// the first choice to another band does not set off a chain of further changes.
 std::vector<std::size_t> preferences(const std::string& key, std::size_t count) {
     std::vector<std::uint64_t> ranks;
-    for (std::size_t place = 0; place < count; ++place)
-        ranks.push_back(stable_hash(key + static_cast<char>('A' + place)));
-    std::vector<std::size_t> places(count);
-    std::iota(places.begin(), places.end(), 0);
-    std::ranges::sort(places, {}, [&](std::size_t place) { return ranks[place]; });
-    return places;
+    for (std::size_t index = 0; index < count; ++index)
+        ranks.push_back(stable_hash(key + static_cast<char>('A' + index)));
+    std::vector<std::size_t> indices(count);
+    std::iota(indices.begin(), indices.end(), 0);
+    std::ranges::sort(indices, {}, [&](std::size_t index) { return ranks[index]; });
+    return indices;
 }
 
 }  // namespace
@@ -117,18 +117,18 @@ double least_distance(Colour a, Colour b) {
     return least;
 }
 
-std::vector<Fill> assign_fills(const std::vector<Claim>& claims, Palette palette, Touching touching) {
+std::vector<Fill> assign_fills(const std::vector<FillRequest>& requests, Palette palette, Touching touching) {
     const std::span<const Fill> choices = fills_of(palette);
     std::vector<std::optional<Fill>> fills;
     std::vector<std::size_t> uses(choices.size());
     std::vector<std::size_t> turns;
-    for (const Claim& claim : claims) {
-        if (!claim.fixed) turns.push_back(fills.size());
-        fills.push_back(claim.fixed);
-        for (std::size_t place = 0; place < choices.size(); ++place)
-            uses[place] += claim.fixed == choices[place] ? 1 : 0;
+    for (const FillRequest& request : requests) {
+        if (!request.fixed) turns.push_back(fills.size());
+        fills.push_back(request.fixed);
+        for (std::size_t index = 0; index < choices.size(); ++index)
+            uses[index] += request.fixed == choices[index] ? 1 : 0;
     }
-    std::ranges::stable_sort(turns, std::greater{}, [&](std::size_t i) { return claims[i].weight; });
+    std::ranges::stable_sort(turns, std::greater{}, [&](std::size_t i) { return requests[i].weight; });
 
     std::map<std::pair<Colour, Colour>, bool> known;
     const auto clash = [&](Colour a, Colour b) {
@@ -138,22 +138,22 @@ std::vector<Fill> assign_fills(const std::vector<Claim>& claims, Palette palette
     };
     const std::size_t reach = touching == Touching::All ? choices.size() : 1;
     for (const std::size_t i : turns) {
-        const auto clashes = [&](std::size_t place) {
+        const auto clashes = [&](std::size_t index) {
             int count = 0;
             for (std::size_t other = i - std::min(i, reach); other <= i + reach && other < fills.size(); ++other) {
-                if (fills[other] && clash(choices[place].colour, fills[other]->colour)) ++count;
+                if (fills[other] && clash(choices[index].colour, fills[other]->colour)) ++count;
             }
             return count;
         };
         // A repeat makes the legend ambiguous, which is worse than a weak edge. In grey, the large bands go unhatched.
         std::optional<std::tuple<std::size_t, int, Hatch>> least_drawback;
         std::size_t best = 0;
-        for (const std::size_t place : preferences(claims[i].key, choices.size())) {
-            if (least_drawback && std::tuple(uses[place], 0, choices[place].hatch) >= *least_drawback) continue;
-            if (const std::tuple drawback(uses[place], clashes(place), choices[place].hatch);
+        for (const std::size_t index : preferences(requests[i].key, choices.size())) {
+            if (least_drawback && std::tuple(uses[index], 0, choices[index].hatch) >= *least_drawback) continue;
+            if (const std::tuple drawback(uses[index], clashes(index), choices[index].hatch);
                 !least_drawback || drawback < *least_drawback) {
                 least_drawback = drawback;
-                best = place;
+                best = index;
             }
         }
         fills[i] = choices[best];

@@ -10,7 +10,7 @@ namespace heapscope {
 
 enum class Palette : std::uint8_t { Colour, Grey };
 
-struct Claim {
+struct FillRequest {
     std::string key;    // stable between runs; it decides which fill is preferred
     double weight = 0;  // heavier bands choose first, so they are the surest to keep their fill
     std::optional<Fill> fixed;
@@ -19,9 +19,9 @@ struct Claim {
 /// Stacked bands touch their neighbours; lines can cross any other.
 enum class Touching : std::uint8_t { Neighbours, All };
 
-/// A fill for each claim, given in stacking order. No fill repeats while an unused one would do, and neighbours
+/// A fill for each request, given in stacking order. No fill repeats while an unused one would do, and neighbours
 /// differ clearly, also for readers with red, green or blue colour blindness.
-[[nodiscard]] std::vector<Fill> assign_fills(const std::vector<Claim>& claims, Palette palette,
+[[nodiscard]] std::vector<Fill> assign_fills(const std::vector<FillRequest>& requests, Palette palette,
                                              Touching touching = Touching::Neighbours);
 
 [[nodiscard]] std::span<const Fill> fills_of(Palette palette);

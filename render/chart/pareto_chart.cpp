@@ -6,7 +6,7 @@
 #include <map>
 
 #include "render/chart/bar_chart.h"
-#include "render/describe/tree.h"
+#include "render/describe/hotspots.h"
 #include "render/text/quantities.h"
 
 namespace heapscope {
@@ -55,21 +55,21 @@ Scene lay_out(const ParetoChart& chart, std::optional<Size> size, const MeasureT
         rows += rows_of_furniture + static_cast<double>(panels.emplace_back(bars_of(chart, panel)).size());
     Heading heading = chart.heading;
     heading.notes.insert(heading.notes.begin(), "Bars are each one's own cost, and the line is their running share.");
-    Page page(size.value_or(Size{.height = bar_chart_height(static_cast<std::size_t>(rows))}), heading, measure);
-    if (panels.empty()) page.add_message("The report has no costs.");
+    Canvas canvas(size.value_or(Size{.height = bar_chart_height(static_cast<std::size_t>(rows))}), heading, measure);
+    if (panels.empty()) canvas.add_message("The report has no costs.");
 
-    Box area = page.free;
-    const double name_width = page.free.width() * 0.26;  // the same in each panel, so that their axes line up
+    Box area = canvas.free;
+    const double name_width = canvas.free.width() * 0.26;  // the same in each panel, so that their axes line up
     for (std::size_t i = 0; i < panels.size(); ++i) {
         const double bottom =
-            area.top + page.free.height() * (rows_of_furniture + static_cast<double>(panels[i].size())) / rows;
-        page.scene.add(Label{pareto_sentence(chart.panels[i], chart.noun),
-                             {area.left + name_width + 62, area.top + line_height / 2}});
-        add_bars(page, {area.left, area.top + line_height + 6, area.right, bottom - 14}, std::move(panels[i]),
+            area.top + canvas.free.height() * (rows_of_furniture + static_cast<double>(panels[i].size())) / rows;
+        canvas.scene.add(Label{pareto_sentence(chart.panels[i], chart.noun),
+                               {area.left + name_width + 62, area.top + line_height / 2}});
+        add_bars(canvas, {area.left, area.top + line_height + 6, area.right, bottom - 14}, std::move(panels[i]),
                  ParetoAxis{100 * chart.panels[i].pareto.target, name_width});
         area.top = bottom;
     }
-    return std::move(page.scene);
+    return std::move(canvas.scene);
 }
 
 }  // namespace heapscope

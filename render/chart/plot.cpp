@@ -8,10 +8,11 @@
 
 namespace heapscope {
 
-Plot::Plot(Page& page, const Box& area, const PlotFrame& frame) : page_(page), markers_(frame.markers), box_(area) {
-    Scene& scene = page.scene;
+Plot::Plot(Canvas& canvas, const Box& area, const PlotFrame& frame)
+    : canvas_(canvas), markers_(frame.markers), box_(area) {
+    Scene& scene = canvas.scene;
     if (!frame.caption.empty()) {
-        scene.add(Label{cut_to_width(frame.caption, area.width(), page.body_width()),
+        scene.add(Label{cut_to_width(frame.caption, area.width(), canvas.body_width()),
                         {area.left, area.top + line_height / 2}});
         box_.top += line_height + 4;
     }
@@ -21,7 +22,7 @@ Plot::Plot(Page& page, const Box& area, const PlotFrame& frame) : page_(page), m
 
     y_ = (frame.in_percent ? percent_axis : byte_axis)(frame.value.low, frame.value.high, box_.height() / 42);
     double label_width = 0;
-    for (const auto& tick : y_.ticks) label_width = std::max(label_width, page.width_of(tick.label));
+    for (const auto& tick : y_.ticks) label_width = std::max(label_width, canvas.width_of(tick.label));
     box_.left += std::ceil(label_width) + 8;
     x_ = time_axis(frame.time.low, frame.time.high, frame.clock, box_.width() / 64);
 
@@ -61,29 +62,29 @@ std::optional<Box> Plot::clip_for(const std::vector<Point>& points) const {
 
 void Plot::add_area(std::span<const Seconds> times, std::span<const double> values, Fill fill) {
     if (times.empty()) return;
-    std::vector<Point> outline = trace(times, values);
-    outline.insert(outline.end(), {{outline.back().x, box_.bottom}, {outline.front().x, box_.bottom}});
-    const auto clip = clip_for(outline);
-    page_.scene.add(Area{std::move(outline), fill, clip});
+    std::vector<Point> polygon = trace(times, values);
+    polygon.insert(polygon.end(), {{polygon.back().x, box_.bottom}, {polygon.front().x, box_.bottom}});
+    const auto clip = clip_for(polygon);
+    canvas_.scene.add(Area{std::move(polygon), fill, clip});
 }
 
 void Plot::add_curve(std::span<const Seconds> times, std::span<const double> values, Colour colour, double width,
                      bool dashed) {
     std::vector<Point> points = trace(times, values);
     const auto clip = clip_for(points);
-    if (points.size() == 1 && !clip) page_.scene.add(Dot{points.front(), 2.5, colour});
-    if (points.size() > 1) page_.scene.add(Line{std::move(points), colour, width, dashed, clip});
+    if (points.size() == 1 && !clip) canvas_.scene.add(Dot{points.front(), 2.5, colour});
+    if (points.size() > 1) canvas_.scene.add(Line{std::move(points), colour, width, dashed, clip});
 }
 
 void Plot::add_peak(Seconds time, double value, const std::string& text) {
     const Point peak = at(time, value);
     const bool in_view = peak.y >= box_.top - 0.5 && peak.y <= box_.bottom;
-    if (in_view) page_.scene.add(Dot{peak});
-    const double half = page_.width_of(text) / 2 + 3;
+    if (in_view) canvas_.scene.add(Dot{peak});
+    const double half = canvas_.width_of(text) / 2 + 3;
     const double x = std::max(box_.left + half, std::min(peak.x, box_.right - half));
     const double y = in_view && peak.y - box_.top > 8 ? peak.y - 13 : box_.top + 12;
-    page_.scene.add_box({x - half, y - 7.5, x + half, y + 7.5}, {ink::paper});
-    page_.scene.add(Label{text, {x, y}, Align::Centre});
+    canvas_.scene.add_box({x - half, y - 7.5, x + half, y + 7.5}, {ink::paper});
+    canvas_.scene.add(Label{text, {x, y}, Align::Centre});
 }
 
 void Plot::add_markers() {
@@ -101,14 +102,14 @@ void Plot::add_markers() {
         bool ruled = few;
         if (!marker.text.empty() && x > labelled_to && box_.right - x > 24) {
             std::string text =
-                cut_to_width(marker.text, std::min(widest_label, box_.right + 12 - x), page_.body_width());
-            labelled_to = x + page_.width_of(text) + 14;
-            page_.scene.add(Label{std::move(text), {x + 4, box_.top - 14}, Align::Left, ink::quiet});
-            page_.scene.add(Line{{{x, box_.top - 20}, {x, box_.top}}, ink::quiet, 0.75});
+                cut_to_width(marker.text, std::min(widest_label, box_.right + 12 - x), canvas_.body_width());
+            labelled_to = x + canvas_.width_of(text) + 14;
+            canvas_.scene.add(Label{std::move(text), {x + 4, box_.top - 14}, Align::Left, ink::quiet});
+            canvas_.scene.add(Line{{{x, box_.top - 20}, {x, box_.top}}, ink::quiet, 0.75});
             ruled = true;
         }
-        page_.scene.add(Line{{{x, box_.top - 5}, {x, box_.top}}, ink::quiet, 0.75});
-        if (ruled) page_.scene.add(Line{{{x, box_.top}, {x, box_.bottom}}, ink::quiet, 0.6, true});
+        canvas_.scene.add(Line{{{x, box_.top - 5}, {x, box_.top}}, ink::quiet, 0.75});
+        if (ruled) canvas_.scene.add(Line{{{x, box_.top}, {x, box_.bottom}}, ink::quiet, 0.6, true});
     }
 }
 

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "render/chart/axis.h"
-#include "render/chart/page.h"
+#include "render/chart/canvas.h"
 
 namespace heapscope {
 
@@ -25,7 +25,7 @@ struct PlotFrame {
 class Plot {
 public:
     /// Draws the grid and axes inside `area`.
-    Plot(Page& page, const Box& area, const PlotFrame& frame);
+    Plot(Canvas& canvas, const Box& area, const PlotFrame& frame);
 
     [[nodiscard]] Point at(Seconds time, double value) const;
 
@@ -42,7 +42,7 @@ private:
     [[nodiscard]] std::vector<Point> trace(std::span<const Seconds> times, std::span<const double> values) const;
     [[nodiscard]] std::optional<Box> clip_for(const std::vector<Point>& points) const;
 
-    Page& page_;
+    Canvas& canvas_;
     std::span<const Marker> markers_;
     Box box_;
     Axis x_;

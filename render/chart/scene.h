@@ -46,7 +46,7 @@ struct Fill {
 };
 
 struct Area {
-    std::vector<Point> outline;
+    std::vector<Point> polygon;
     Fill fill;
     std::optional<Box> clip;
 };

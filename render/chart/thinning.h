@@ -7,7 +7,7 @@
 
 namespace heapscope {
 
-/// `curve` is in points on the page, with x never falling. Its ends stay, and so do the highest and lowest value of
+/// `curve` is in points on the canvas, with x never falling. Its ends stay, and so do the highest and lowest value of
 /// every column, so that no spike is lost however brief.
 [[nodiscard]] std::vector<Point> thin(const std::vector<Point>& curve);
 

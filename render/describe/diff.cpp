@@ -7,7 +7,7 @@
 #include <array>
 #include <cmath>
 
-#include "render/document/prose.h"
+#include "render/document/rich_text.h"
 #include "render/text/quantities.h"
 #include "render/text/words.h"
 
@@ -16,7 +16,7 @@ namespace {
 
 Value relative(double before, double now) { return before > 0 ? Value(100 * (now - before) / before) : Value(); }
 
-Table totals_table(const Digest& before, const Digest& now, const Diff& diff) {
+Table totals_table(const Measurements& before, const Measurements& now, const Diff& diff) {
     Table table{.key = "totals",
                 .label = "Totals",
                 .columns = {{"figure"},
@@ -74,7 +74,7 @@ void add_changes(Table& table, const std::vector<EntryChange<Entry>>& changes, s
                             old_rest, new_rest);
 }
 
-Table bands_table(const Digest& before, const Digest& now, const Diff& diff, std::size_t top) {
+Table bands_table(const Measurements& before, const Measurements& now, const Diff& diff, std::size_t top) {
     const bool timed = before.heap->censuses > 1 || now.heap->censuses > 1;
     const bool counted = before.heap->whole.objects > 0 && now.heap->whole.objects > 0;
     Table table{.key = "bands",
@@ -91,7 +91,7 @@ Table bands_table(const Digest& before, const Digest& now, const Diff& diff, std
                             {"source", "Source", Unit::Source, 3}}};
     add_changes(
         table, diff.bands, top, "band",
-        [&](const std::string& name, const Value& status, const BandDigest& a, const BandDigest& b) -> Row {
+        [&](const std::string& name, const Value& status, const BandMeasurements& a, const BandMeasurements& b) -> Row {
             const bool has_peak = a.peak + b.peak > 0;  // a remainder has none, since peaks do not add up
             const auto peak = [&](double size) { return has_peak ? Value(size) : Value(); };
             return {name,
@@ -105,14 +105,14 @@ Table bands_table(const Digest& before, const Digest& now, const Diff& diff, std
                     counted ? Value(b.objects - a.objects) : Value(),
                     if_given(b.source.empty() ? a.source : b.source)};
         },
-        [](BandDigest& sum, const BandDigest& band) {
+        [](BandMeasurements& sum, const BandMeasurements& band) {
             sum.mean += band.mean;
             sum.objects += band.objects;
         });
     return table;
 }
 
-Table centres_table(const Digest& before, const Digest& now, const Diff& diff, std::size_t top) {
+Table centres_table(const Measurements& before, const Measurements& now, const Diff& diff, std::size_t top) {
     const bool counted = before.costs->bytes && now.costs->bytes;
     Table table{.key = "cost_centres",
                 .label = "Cost centres that changed, by their own cost",
@@ -127,7 +127,8 @@ Table centres_table(const Digest& before, const Digest& now, const Diff& diff, s
                             {"source", "Source", Unit::Source, 3}}};
     add_changes(
         table, diff.centres, top, "cost centre",
-        [&](const std::string& name, const Value& status, const CentreDigest& a, const CentreDigest& b) -> Row {
+        [&](const std::string& name, const Value& status, const CentreMeasurements& a,
+            const CentreMeasurements& b) -> Row {
             const auto bytes = [counted](double size) { return counted ? Value(size) : Value(); };
             return {name,
                     status,
@@ -139,7 +140,7 @@ Table centres_table(const Digest& before, const Digest& now, const Diff& diff, s
                     b.time - a.time,
                     if_given(b.source.empty() ? a.source : b.source)};
         },
-        [](CentreDigest& sum, const CentreDigest& centre) {
+        [](CentreMeasurements& sum, const CentreMeasurements& centre) {
             sum.bytes += centre.bytes;
             sum.time += centre.time;
         });
@@ -193,10 +194,10 @@ std::string change_words(Figure figure, double before, double now) {
                        format_value(before, unit_of(figure)), format_value(now, unit_of(figure)));
 }
 
-Document describe_diff(const Digest& before, const Digest& now, const Diff& diff, std::size_t top) {
+Document describe_diff(const Measurements& before, const Measurements& now, const Diff& diff, std::size_t top) {
     Document document{.title = title_for(now.run, "what changed")};
     add_verdict(document, diff);
-    const auto command = [differ = before.run.command != now.run.command](const Digest& digest) {
+    const auto command = [differ = before.run.command != now.run.command](const Measurements& digest) {
         return differ && !digest.run.command.empty() ? "from " + quote_name(digest.run.command) : "";
     };
     document.sections.push_back({.facts = {{{"old", "Old", Unit::Name}, before.file, command(before)},

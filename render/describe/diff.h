@@ -6,7 +6,8 @@
 
 namespace heapscope {
 
-[[nodiscard]] Document describe_diff(const Digest& before, const Digest& now, const Diff& diff, std::size_t top);
+[[nodiscard]] Document describe_diff(const Measurements& before, const Measurements& now, const Diff& diff,
+                                     std::size_t top);
 
 /// `peak heap`, `allocation` and so on.
 [[nodiscard]] std::string_view figure_words(Figure figure);

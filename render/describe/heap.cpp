@@ -50,7 +50,7 @@ Table band_table(const HeapSummary& summary) {
         const auto [count, largest] = row.band.objects;
         Row cells{band_label(row.band), 100 * row.share, 100 * row.running_share,
                   figures.mean,         figures.peak,    figures.at_heap_peak,
-                  figures.byte_seconds, row.outline,     if_given(row.band.source)};
+                  figures.byte_seconds, row.sparkline,   if_given(row.band.source)};
         if (counted)
             cells.insert(cells.end(),
                          {count, largest,

@@ -7,10 +7,11 @@
 #include <cmath>
 
 #include "analysis/ranking.h"
+#include "analysis/shortage.h"
 #include "analysis/stable_key.h"
 #include "render/describe/band_notes.h"
 #include "render/describe/run.h"
-#include "render/document/prose.h"
+#include "render/document/rich_text.h"
 #include "render/text/quantities.h"
 #include "render/text/words.h"
 
@@ -113,7 +114,7 @@ Document describe_leaks(const Profile& profile, const std::optional<Heap>& heap,
         table.rows.push_back({band.name, kind_words.at(static_cast<std::size_t>(leak.kind)), leak.growth,
                               heap->clock == Clock::Sequence ? Value() : Value(leak.rate()), leak.since, leak.until,
                               confidence, if_given(band.source), names, growths,
-                              plain_prose(fmt::format("{}", fmt::join(finding.details, " ")))});
+                              plain_text(fmt::format("{}", fmt::join(finding.details, " ")))});
         table.findings.push_back(std::move(finding));
     }
 

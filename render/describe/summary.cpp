@@ -1,12 +1,16 @@
 #include "render/describe/summary.h"
 
+#include "analysis/tree/filter.h"
 #include "parsers/error.h"
+#include "render/describe/costs.h"
 #include "render/describe/events.h"
 #include "render/describe/heap.h"
+#include "render/describe/hotspots.h"
+#include "render/describe/retention.h"
 #include "render/describe/run.h"
 #include "render/describe/runtime.h"
-#include "render/describe/tree.h"
-#include "render/text/words.h"
+#include "render/describe/stacks.h"
+#include "render/text/cost_words.h"
 
 namespace heapscope {
 namespace {
@@ -19,15 +23,17 @@ Section describe_tree(CallTree& tree, const std::optional<Heap>& heap, const Sum
     if (request.query.metric) require_metric(tree, metric);
 
     if (request.calls.empty() && !request.tree) {
-        add_hotspots(section, tree, summarise_tree(tree, request.query), centre_noun(request.by));
+        const TreeSummary summary = summarise_tree(tree, request.query);
+        add_hotspots(section, tree, summary, centre_noun(request.by));
+        add_caveats(section, tree, summary);
+        add_hottest_path(section, tree, summary.hottest_path, metric);
         if (heap) add_retention(section, retention_by_centre(*heap, tree), request.query.top.value_or(10));
         return section;
     }
     filter_stacks(tree, request.query.filter);
     if (!request.calls.empty()) add_calls(section, tree, calls_of(tree, request.calls, metric));
     if (request.tree)
-        add_outline(section, tree, outline_of(tree, metric, *request.tree, {request.least_share}), metric,
-                    *request.tree);
+        add_frames(section, tree, frames_of(tree, metric, *request.tree, {request.least_share}), metric, *request.tree);
     return section;
 }
 

@@ -7,7 +7,7 @@
 
 #include "parsers/error.h"
 #include "parsers/strings.h"
-#include "render/document/prose.h"
+#include "render/document/rich_text.h"
 #include "render/document/writers.h"
 #include "render/json_writer.h"
 
@@ -44,7 +44,7 @@ void write_member(IndentedJson& json, const Field& field, const Value& value) {
 void write_members(IndentedJson& json, const Section& section) {
     for (const Fact& fact : section.facts) write_member(json, fact.field, fact.value);
     if (!section.remarks.empty())
-        json.key("remarks").array(section.remarks, [&](const std::string& remark) { json.text(plain_prose(remark)); });
+        json.key("remarks").array(section.remarks, [&](const std::string& remark) { json.text(plain_text(remark)); });
     for (const Table& table : section.tables) {
         if (table.key.empty()) continue;
         const auto write_row = [&](const Row& row) {
@@ -113,7 +113,7 @@ std::string write_json(const Document& document) {
         json.key("schema").integer(schema_version);
         json.key("complete").flag(document.diagnostics.complete());
         json.key("warnings").texts(document.diagnostics.warnings);
-        if (!document.verdict.empty()) json.key("headline").text(plain_prose(document.verdict));
+        if (!document.verdict.empty()) json.key("headline").text(plain_text(document.verdict));
         for (const Section& section : document.sections) {
             if (section.key.empty()) {
                 write_members(json, section);

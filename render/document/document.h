@@ -73,7 +73,7 @@ struct Field {
 struct Fact {
     Field field;
     Value value;
-    std::string remark;  // prose that follows the value
+    std::string remark;  // rich text that follows the value
 };
 
 using Row = std::vector<Value>;
@@ -86,7 +86,7 @@ struct Finding {
 
 struct Table {
     std::string key;
-    std::string label;  // prose
+    std::string label;  // rich text
     std::vector<Field> columns;
     std::vector<Row> rows;
     std::optional<Row> rest;        // the sum of what the rows leave out
@@ -98,7 +98,7 @@ struct Section {
     std::string key;
     std::string label;
     std::vector<Fact> facts;
-    std::vector<std::string> remarks;  // prose
+    std::vector<std::string> remarks;  // rich text
     std::vector<Table> tables;
 };
 
@@ -114,7 +114,7 @@ struct Case {
 
 struct Document {
     std::string title;
-    std::string verdict;  // prose: the answer in a sentence, if there is one
+    std::string verdict;  // rich text: the answer in a sentence, if there is one
     Tone tone = Tone::Neutral;
     Diagnostics diagnostics;
     std::vector<Section> sections;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "parsers/unicode.h"
-#include "render/document/prose.h"
+#include "render/document/rich_text.h"
 #include "render/text/shorten.h"
 
 namespace heapscope {

@@ -6,7 +6,7 @@
 #include "parsers/strings.h"
 #include "parsers/unicode.h"
 #include "render/document/grid.h"
-#include "render/document/prose.h"
+#include "render/document/rich_text.h"
 #include "render/document/writers.h"
 #include "render/text/quantities.h"
 
@@ -34,7 +34,7 @@ std::string code(std::string_view text) {
     return fmt::format("{0}{1}{2}{1}{0}", fence, fence.size() > 1 ? " " : "", text);
 }
 
-std::string prose(std::string_view text) { return spell_prose(text, escaped, code); }
+std::string markdown_of(std::string_view text) { return format_rich_text(text, escaped, code); }
 
 /// A table is split at its bars before code spans are read, and a browser runs plain spaces together.
 std::string code_in_table(std::string_view text, bool indented) {
@@ -66,13 +66,13 @@ void write_grid(std::string& out, const Table& table, std::size_t most_rows) {
 
 void write_table(std::string& out, const Table& table, std::size_t most_rows) {
     if (table.label.empty() || (table.rows.empty() && !table.rest)) return;
-    out += fmt::format("\n**{}**\n\n", prose(table.label));
+    out += fmt::format("\n**{}**\n\n", markdown_of(table.label));
     if (table.findings.empty()) write_grid(out, table, most_rows);
     for (std::size_t i = 0; i < std::min(most_rows, table.findings.size()); ++i) {
         const std::string number = fmt::format("{}. ", i + 1);
-        out += fmt::format("{}{}\n", number, prose(table.findings[i].headline));
+        out += fmt::format("{}{}\n", number, markdown_of(table.findings[i].headline));
         for (const std::string& detail : table.findings[i].details)
-            out += fmt::format("{:{}}- {}\n", "", number.size(), prose(detail));
+            out += fmt::format("{:{}}- {}\n", "", number.size(), markdown_of(detail));
     }
     if (table.rows.size() > most_rows)
         out += fmt::format("\n*Cut to fit a GitHub comment: {} left out.*\n",
@@ -84,7 +84,8 @@ std::string write_within(const Document& document, std::size_t most_rows) {
     std::string out = fmt::format("## {}\n", escaped(brief(document.title)));
     constexpr std::array signs{"", "✅ ", "⚠️ ", "❌ "};
     if (!document.verdict.empty())
-        out += fmt::format("\n{}{}\n", signs.at(static_cast<std::size_t>(document.tone)), prose(document.verdict));
+        out +=
+            fmt::format("\n{}{}\n", signs.at(static_cast<std::size_t>(document.tone)), markdown_of(document.verdict));
     for (const std::string& warning : document.diagnostics.warnings)
         out += fmt::format("\n> **Warning:** {}\n", escaped(brief(warning)));
 
@@ -96,10 +97,10 @@ std::string write_within(const Document& document, std::size_t most_rows) {
             const std::string text = brief(format_value(value, field.unit));
             facts +=
                 fmt::format("- **{}:** {}{}{}\n", field.label, field.unit == Unit::Name ? code(text) : escaped(text),
-                            remark.empty() ? "" : " ", prose(remark));
+                            remark.empty() ? "" : " ", markdown_of(remark));
         }
         if (!facts.empty()) out += "\n" + facts;
-        for (const std::string& remark : section.remarks) out += fmt::format("\n{}\n", prose(remark));
+        for (const std::string& remark : section.remarks) out += fmt::format("\n{}\n", markdown_of(remark));
         for (const Table& table : section.tables) write_table(out, table, most_rows);
     }
     return out;

@@ -8,7 +8,7 @@
 #include "parsers/strings.h"
 #include "parsers/unicode.h"
 #include "render/document/grid.h"
-#include "render/document/prose.h"
+#include "render/document/rich_text.h"
 #include "render/document/writers.h"
 
 namespace heapscope {
@@ -63,7 +63,7 @@ public:
         }
         if (!document.verdict.empty()) {
             text_ += '\n';
-            wrapped(plain_prose(document.verdict), "", tones.at(static_cast<std::size_t>(document.tone)));
+            wrapped(plain_text(document.verdict), "", tones.at(static_cast<std::size_t>(document.tone)));
         }
         for (const Section& section : sections) write(section);
         return std::move(text_);
@@ -77,12 +77,12 @@ private:
     }
 
     /// Lines after the first are indented as far as `lead` is wide.
-    void wrapped(std::string_view prose, const std::string& lead, std::string_view style = "") {
+    void wrapped(std::string_view sentences, const std::string& lead, std::string_view style = "") {
         const std::size_t width = std::min<std::size_t>(terminal_.width, 110);
         const std::string indent = padding("", columns_of(lead));
         std::string current = lead;
         bool fresh = true;
-        for (const std::string_view word : split_words(prose)) {
+        for (const std::string_view word : split_words(sentences)) {
             if (!fresh && columns_of(current) + 1 + columns_of(word) > width) {
                 line(std::exchange(current, indent), style);
             } else if (!fresh) {
@@ -105,17 +105,17 @@ private:
         }
         for (const auto& [field, value, remark] : section.facts) {
             if (field.label.empty() || value.empty()) continue;
-            wrapped(format_value(value, field.unit) + " " + plain_prose(remark),
+            wrapped(format_value(value, field.unit) + " " + plain_text(remark),
                     fmt::format("  {:{}}  ", field.label, label_width));
         }
         for (const std::string& remark : section.remarks) {
             text_ += '\n';
-            wrapped(plain_prose(remark), "  ");
+            wrapped(plain_text(remark), "  ");
         }
         for (const Table& table : section.tables) {
             if (table.label.empty() || (table.rows.empty() && !table.rest)) continue;
             text_ += '\n';
-            wrapped(plain_prose(table.label), "  ", bold);
+            wrapped(plain_text(table.label), "  ", bold);
             if (table.findings.empty()) write_grid(table);
             write_findings(table);
         }
@@ -125,9 +125,9 @@ private:
         for (std::size_t i = 0; i < table.findings.size(); ++i) {
             const std::string number = fmt::format("  {}. ", i + 1);
             text_ += '\n';
-            wrapped(plain_prose(table.findings[i].headline), number, bold);
+            wrapped(plain_text(table.findings[i].headline), number, bold);
             for (const std::string& detail : table.findings[i].details)
-                wrapped(plain_prose(detail), padding("", number.size()));
+                wrapped(plain_text(detail), padding("", number.size()));
         }
     }
 

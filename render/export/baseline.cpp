@@ -35,7 +35,7 @@ void write_lines(IndentedJson& json, std::string_view key, const Members& member
 
 }  // namespace
 
-std::string write_baseline(const Digest& digest) {
+std::string write_baseline(const Measurements& digest) {
     IndentedJson json;
     json.object([&] {
         json.key(layout::version_key).integer(layout::version);

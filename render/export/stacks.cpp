@@ -7,7 +7,7 @@
 #include "render/document/writers.h"
 #include "render/export/common.h"
 #include "render/json_writer.h"
-#include "render/text/words.h"
+#include "render/text/cost_words.h"
 
 namespace heapscope {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <span>
 
-#include "render/document/prose.h"
+#include "render/document/rich_text.h"
 #include "render/page/parts.h"
 
 namespace heapscope {
@@ -28,12 +28,12 @@ void write_cell(CompactJson& json, const Value& value, Unit unit) {
 
 }  // namespace
 
-void write_prose(CompactJson& json, std::string_view prose) {
+void write_rich_text(CompactJson& json, std::string_view rich_text) {
     const auto as_piece = [&](std::string_view piece) {
         json.text(piece);
         return std::string();
     };
-    json.array([&] { std::ignore = spell_prose(prose, as_piece, as_piece); });
+    json.array([&] { std::ignore = format_rich_text(rich_text, as_piece, as_piece); });
 }
 
 void write_table(CompactJson& json, const Table& table) {
@@ -46,7 +46,7 @@ void write_table(CompactJson& json, const Table& table) {
         json.array(shown, [&](std::size_t i) { write_cell(json, row[i], table.columns[i].unit); });
     };
     json.object([&] {
-        write_prose(json.key("label"), table.label);
+        write_rich_text(json.key("label"), table.label);
         json.key("columns").array(shown, [&](std::size_t i) {
             const Field& column = table.columns[i];
             json.object([&] {
@@ -70,10 +70,10 @@ void write_section(CompactJson& json, const Section& section) {
             json.object([&] {
                 json.key("label").text(fact.field.label);
                 json.key("value").text(format_value(fact.value, fact.field.unit).substr(0, 2000));
-                json.key("remark").text(plain_prose(fact.remark));
+                json.key("remark").text(plain_text(fact.remark));
             });
         });
-        json.key("remarks").array(section.remarks, [&](const std::string& remark) { write_prose(json, remark); });
+        json.key("remarks").array(section.remarks, [&](const std::string& remark) { write_rich_text(json, remark); });
         json.key("tables").array(section.tables, [&](const Table& table) {
             if (!table.label.empty() && !table.rows.empty()) write_table(json, table);
         });

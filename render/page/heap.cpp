@@ -5,8 +5,8 @@
 #include <future>
 #include <map>
 
+#include "analysis/heap/downsample.h"
 #include "analysis/heap/grouping.h"
-#include "analysis/heap/tiles.h"
 #include "analysis/stable_key.h"
 #include "render/chart/diff_chart.h"
 #include "render/describe/band_notes.h"
@@ -16,15 +16,15 @@
 namespace heapscope {
 namespace {
 
-constexpr std::size_t most_cells = 2000;
+constexpr std::size_t most_points = 2000;
 
 /// What one way of grouping the bands may add to the page.
 struct Allowance {
     std::size_t name_bytes;
-    std::size_t tiles;
+    std::size_t buckets;
 };
 
-void write_timeline(CompactJson& json, const Heap& heap, const Sampling& sampling) {
+void write_timeline(CompactJson& json, const Heap& heap, const Downsampling& sampling) {
     std::vector<double> totals;
     json.key("clock").text(clock_words(heap.clock));
     json.key("numbered").flag(heap.clock == Clock::Sequence);
@@ -37,7 +37,8 @@ void write_timeline(CompactJson& json, const Heap& heap, const Sampling& samplin
         json.key("weights").array(sampling.weights, [&](double weight) { json.raw(fmt::format("{:.5g}", weight)); });
 }
 
-void write_layer(CompactJson& json, const Layer& layer, const std::string& label, Fill fill, const Sampling& sampling) {
+void write_layer(CompactJson& json, const Layer& layer, const std::string& label, Fill fill,
+                 const Downsampling& sampling) {
     std::vector<double> sizes;
     for (const std::size_t i : sampling.picks) sizes.push_back(layer.sizes[i]);
     json.key("label").text(label);
@@ -80,7 +81,7 @@ public:
         : heap_(heap),
           figures_(measure(heap)),
           layers_(choose_layers(heap, figures_, std::nullopt, LayerOrder::Steady)),
-          sampling_(sample_censuses(heap, most_cells, peaks_of(layers_))),
+          sampling_(downsample(heap, most_points, peaks_of(layers_))),
           allowance_(allowance) {}
 
     std::string write() {
@@ -98,7 +99,7 @@ public:
 
 private:
     void write_layers() {
-        const std::vector<Fill> fills = assign_fills(claims_of(layers_.layers, Palette::Colour), Palette::Colour);
+        const std::vector<Fill> fills = assign_fills(fill_requests(layers_.layers, Palette::Colour), Palette::Colour);
         const std::vector<std::string> labels = labels_of(layers_);
         json_.key("layers").array([&] {
             for (std::size_t i = 0; i < fills.size(); ++i) {
@@ -115,12 +116,13 @@ private:
 
     void write_bands() {
         const std::vector<BandId> others = listed_bands(heap_, figures_, drawn_, allowance_.name_bytes);
-        const std::size_t cells = sampling_.picks.size();
-        const bool thinned = cells < heap_.censuses.size();
-        // A tile of one census needs no mean, so it takes half the room.
-        const std::size_t tiles_each =
-            std::max<std::size_t>(allowance_.tiles / std::max<std::size_t>(others.size(), 1), 4);
-        const std::size_t step = !thinned && cells <= 2 * tiles_each ? 1 : (cells + tiles_each - 1) / tiles_each;
+        const std::size_t points = sampling_.picks.size();
+        const bool thinned = points < heap_.censuses.size();
+        // A bucket of one census needs no mean, so it takes half the room.
+        const std::size_t buckets_each =
+            std::max<std::size_t>(allowance_.buckets / std::max<std::size_t>(others.size(), 1), 4);
+        const std::size_t step =
+            !thinned && points <= 2 * buckets_each ? 1 : (points + buckets_each - 1) / buckets_each;
         json_.key("bands").array([&] {
             write_rows(drawn_, 1, thinned);
             write_rows(others, step, thinned || step > 1);
@@ -139,7 +141,7 @@ private:
 
     /// As arrays, since there can be thousands.
     void write_rows(const std::vector<BandId>& bands, std::size_t step, bool with_means) {
-        const std::vector<Tiles> tiles = tile_bands(heap_, sampling_, bands, step);
+        const std::vector<BucketSizes> buckets = bucket_sizes(heap_, sampling_, bands, step);
         for (std::size_t i = 0; i < bands.size(); ++i) {
             const Band& band = heap_.bands[bands[i]];
             const BandFigures& figures = figures_.bands[bands[i]];
@@ -150,8 +152,8 @@ private:
                 json_.number(std::round(figures.mean));
                 json_.number(std::round(figures.fitted_growth));
                 json_.number(static_cast<double>(step));
-                write_runs(json_, tiles[i].highs);
-                if (with_means) write_runs(json_, tiles[i].means);
+                write_runs(json_, buckets[i].highs);
+                if (with_means) write_runs(json_, buckets[i].means);
             });
         }
     }
@@ -159,7 +161,7 @@ private:
     std::int64_t note_of(const Band& band) {
         const auto note = note_on(band.name, heap_.breakdown);
         if (!note) return -1;
-        const auto [place, added] = note_places_.try_emplace(note->what, std::ssize(notes_));
+        const auto [place, added] = note_indices_.try_emplace(note->what, std::ssize(notes_));
         if (added) notes_.push_back(fmt::format("{} If it grows: {}", note->what, note->advice));
         return place->second;
     }
@@ -167,12 +169,12 @@ private:
     const Heap& heap_;
     HeapFigures figures_;
     Layers layers_;
-    Sampling sampling_;
+    Downsampling sampling_;
     Allowance allowance_;
     CompactJson json_;
     std::vector<BandId> drawn_;
     std::vector<std::string> notes_;
-    std::map<std::string_view, std::int64_t> note_places_;
+    std::map<std::string_view, std::int64_t> note_indices_;
 };
 
 }  // namespace
@@ -202,7 +204,7 @@ void write_heap_pair(CompactJson& json, ComparedRun before, ComparedRun now) {
     json.array([&] {
         for (std::size_t side = 0; side < 2; ++side) {
             const HeapChart& chart = pair.sides.at(side);
-            const Sampling sampling = sample_censuses(timelines.at(side), most_cells / 4, peaks_of(chart.layers));
+            const Downsampling sampling = downsample(timelines.at(side), most_points / 4, peaks_of(chart.layers));
             const std::vector<std::string> labels = labels_of(chart.layers);
             json.object([&] {
                 json.key("label").text(pair.captions.at(side));

@@ -7,15 +7,16 @@
 #include "analysis/heap/summary.h"
 #include "parsers/strings.h"
 #include "render/describe/check.h"
+#include "render/describe/costs.h"
 #include "render/describe/diff.h"
 #include "render/describe/events.h"
 #include "render/describe/heap.h"
+#include "render/describe/hotspots.h"
 #include "render/describe/leaks.h"
+#include "render/describe/retention.h"
 #include "render/describe/runtime.h"
-#include "render/describe/tree.h"
 #include "render/page/bundle.h"
 #include "render/page/parts.h"
-#include "render/text/words.h"
 
 namespace heapscope {
 namespace {
@@ -26,14 +27,14 @@ void write_verdict(CompactJson& json, const Document& document) {
     constexpr std::array tones{"neutral", "good", "doubtful", "bad"};
     json.object([&] {
         json.key("tone").text(tones.at(static_cast<std::size_t>(document.tone)));
-        write_prose(json.key("text"), document.verdict);
+        write_rich_text(json.key("text"), document.verdict);
         json.key("findings").array([&] {
             for (const Section& section : document.sections) {
                 if (section.tables.empty()) continue;
                 for (const Finding& finding : first_of(section.tables.front().findings, 10)) {
                     json.array([&] {
-                        write_prose(json, finding.headline);
-                        for (const std::string& detail : finding.details) write_prose(json, detail);
+                        write_rich_text(json, finding.headline);
+                        for (const std::string& detail : finding.details) write_rich_text(json, detail);
                     });
                 }
             }
@@ -59,7 +60,7 @@ Document write_run(CompactJson& json, Profile& profile) {
     }
     write_flames(json.key("flames"), profile.tree ? &*profile.tree : nullptr, heap);
     if (heap != nullptr) {
-        write_section(json.key("heapFacts"), {.facts = heap_facts(outline_heap(*heap))});
+        write_section(json.key("heapFacts"), {.facts = heap_facts(heap_overview(*heap))});
         write_heap(json.key("heap"), *heap);
     }
     write_markers(json.key("markers"), profile.markers);

@@ -6,7 +6,7 @@
 
 namespace heapscope {
 
-/// Trees must be settled. The shape of the data is declared in render/web/data.ts.
+/// Trees must be reconciled. The shape of the data is declared in render/web/data.ts.
 void write_page(Profile profile, std::optional<Profile> baseline, const Sink& sink);
 
 }  // namespace heapscope

@@ -10,7 +10,7 @@
 
 namespace heapscope {
 
-void write_prose(CompactJson& json, std::string_view prose);
+void write_rich_text(CompactJson& json, std::string_view rich_text);
 void write_table(CompactJson& json, const Table& table);
 void write_section(CompactJson& json, const Section& section);
 void write_colour(CompactJson& json, Colour colour);

@@ -28,15 +28,15 @@ void write_curve(CompactJson& json, const Overlay& curve) {
 }  // namespace
 
 void write_readings(CompactJson& json, const Runtime& runtime) {
-    constexpr std::size_t stretches = 240;
+    constexpr std::size_t buckets = 240;
     json.object([&] {
         json.key("memory").array(memory_overlays(runtime, true),
                                  [&](const Overlay& curve) { write_curve(json, curve); });
-        const auto write_course = [&](const char* key, const char* name, Colour colour, const Course& course) {
-            if (course.times.size() > 1) write_curve(json.key(key), {name, course.times, course.values, colour});
+        const auto write_series = [&](const char* key, const char* name, Colour colour, const TimeSeries& series) {
+            if (series.times.size() > 1) write_curve(json.key(key), {name, series.times, series.values, colour});
         };
-        write_course("pauses", "longest pause", Colour{0xCC6677}, longest_pauses(runtime, stretches));
-        write_course("allocation", "allocation rate", Colour{0x44AA99}, allocation_rates(runtime, stretches / 2));
+        write_series("pauses", "longest pause", Colour{0xCC6677}, longest_pauses(runtime, buckets));
+        write_series("allocation", "allocation rate", Colour{0x44AA99}, allocation_rates(runtime, buckets / 2));
     });
 }
 

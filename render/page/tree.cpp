@@ -7,9 +7,8 @@
 #include "analysis/heap/stacks.h"
 #include "analysis/stable_key.h"
 #include "render/chart/flame.h"
-#include "render/describe/tree.h"
+#include "render/describe/hotspots.h"
 #include "render/page/parts.h"
-#include "render/text/words.h"
 
 namespace heapscope {
 namespace {
@@ -20,11 +19,11 @@ constexpr std::size_t most_calls = 10;
 
 void write_flame(CompactJson& json, const CallTree& tree, Metric metric, std::string_view key, std::string_view label) {
     Pruning pruning{.least_share = 1.0 / 4000, .most_depth = 200};
-    std::vector<Frame> frames = outline_of(tree, metric, Direction::TopDown, pruning);
+    std::vector<Frame> frames = frames_of(tree, metric, Direction::TopDown, pruning);
     while (frames.size() > most_frames) frames = prune_further(frames, pruning.least_share *= 1.5);
     const FlameGraph graph = flame_of(tree, frames, Direction::TopDown, Palette::Colour);
 
-    std::map<std::string, std::size_t> places;  // of each distinct name
+    std::map<std::string, std::size_t> indices;  // of each distinct name
     json.object([&] {
         json.key("key").text(key);
         json.key("label").text(label);
@@ -36,8 +35,8 @@ void write_flame(CompactJson& json, const CallTree& tree, Metric metric, std::st
             for (std::size_t i = 0; i < frames.size(); ++i) {
                 const CostCentre centre =
                     frames[i].centre == no_id ? CostCentre{graph.boxes[i].name} : tree.centres[frames[i].centre];
-                const auto [place, added] = places.try_emplace(centre.identity(), places.size());
-                names.push_back(place->second);
+                const auto [index, added] = indices.try_emplace(centre.identity(), indices.size());
+                names.push_back(index->second);
                 if (!added) continue;
                 json.array([&] {
                     json.text(centre.name().substr(0, 300))
@@ -71,22 +70,22 @@ void write_flames(CompactJson& json, const CallTree* tree, const Heap* heap) {
 void write_cost_centres(CompactJson& json, const CallTree& tree) {
     const TreeSummary summary = summarise_tree(tree, {.top = most_centres});
     const CallGraph graph(tree);
-    std::map<CentreId, std::size_t> places;
+    std::map<CentreId, std::size_t> indices;
     std::vector<CentreId> centres;
-    const auto place_of = [&](CentreId centre) {
-        const auto [place, added] = places.try_emplace(centre, centres.size());
+    const auto index_of = [&](CentreId centre) {
+        const auto [index, added] = indices.try_emplace(centre, centres.size());
         if (added) centres.push_back(centre);
-        return static_cast<double>(place->second);
+        return static_cast<double>(index->second);
     };
     // Each as its cost centre, or -1 for the sum of those past the first few, and then its costs.
     const auto write_calls = [&](const std::vector<CentreCost>& calls) {
         Cost rest;
-        const auto write_call = [&](double place, const Cost& cost) {
-            json.numbers(std::array{place, std::round(cost.ticks * 100) / 100, std::round(cost.bytes), cost.entries});
+        const auto write_call = [&](double index, const Cost& cost) {
+            json.numbers(std::array{index, std::round(cost.ticks * 100) / 100, std::round(cost.bytes), cost.entries});
         };
         json.array([&] {
             for (std::size_t i = 0; i < calls.size(); ++i) {
-                if (i < most_calls) write_call(place_of(calls[i].centre), calls[i].self);
+                if (i < most_calls) write_call(index_of(calls[i].centre), calls[i].self);
                 if (i >= most_calls) rest += calls[i].self;
             }
             if (calls.size() > most_calls) write_call(-1, rest);
@@ -100,7 +99,7 @@ void write_cost_centres(CompactJson& json, const CallTree& tree) {
                 json.key("key").text(hotspots.metric == Metric::Time ? "time" : "alloc");
                 write_table(json.key("table"), ranking_table(tree, hotspots, "cost centre"));
                 json.key("centres").array(hotspots.rows,
-                                          [&](const CentreCost& row) { json.number(place_of(row.centre)); });
+                                          [&](const CentreCost& row) { json.number(index_of(row.centre)); });
             });
         });
         // A caller that is named here gets an entry too, so that it can be followed.

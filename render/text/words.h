@@ -4,8 +4,6 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/tree/outline.h"
-#include "analysis/tree/prepare.h"
 #include "parsers/model/profile.h"
 
 namespace heapscope {
@@ -20,23 +18,5 @@ namespace heapscope {
 
 /// A band's name, or `312 other bands` for a remainder.
 [[nodiscard]] std::string band_label(const Band& band);
-
-/// `time`, `allocation` or `entries`.
-[[nodiscard]] std::string_view metric_words(Metric metric);
-[[nodiscard]] std::string format_cost(double amount, Metric metric, const CallTree& tree);
-/// What the cost centres of a tree stand for under `--by`.
-[[nodiscard]] std::string_view centre_noun(std::optional<Breakdown> by);
-[[nodiscard]] std::string frame_label(const Frame& frame, const CallTree& tree);
-/// Says what a picture of the program's own cost leaves out. Empty if that is nothing.
-[[nodiscard]] std::string overhead_note(const std::vector<Overhead>& overheads, Metric metric, const CallTree& tree);
-
-/// The value of `+RTS -i` that would give this run some fifty censuses.
-[[nodiscard]] Seconds suggested_interval(const Heap& heap);
-/// Says that a heap has too few censuses to show a course, and what to do about it. Empty if it has enough.
-[[nodiscard]] std::string census_shortage(const Heap& heap);
-/// Says how much of a -hi heap has no name, and why. Empty if that is nothing.
-[[nodiscard]] std::string naming_shortage(const Heap& heap);
-/// Either of those, or that the profile measures nothing at all.
-[[nodiscard]] std::string shortage_of(const Profile& profile);
 
 }  // namespace heapscope

@@ -53,7 +53,7 @@ export function timesInView(times: number[]): { first: number; end: number } {
 export interface Sizes {
   peak: number;
   mean: number;
-  /** False if a tile reaches past the zoom, so that the figures cover a little more than it. */
+  /** False if a bucket reaches past the zoom, so that the figures cover a little more than it. */
   exact: boolean;
 }
 
@@ -69,11 +69,11 @@ export function sizesInView(grouping: Grouping): (band: Band) => Sizes {
   return ({ step, highs, means }) => {
     let peak = 0;
     let sum = 0;
-    for (let tile = Math.floor(first / step); tile * step < end && first < end; tile++) {
-      peak = Math.max(peak, highs[tile]);
+    for (let bucket = Math.floor(first / step); bucket * step < end && first < end; bucket++) {
+      peak = Math.max(peak, highs[bucket]);
       sum +=
-        means[tile] *
-        (weightUpTo[Math.min((tile + 1) * step, end) - first] - weightUpTo[Math.max(tile * step, first) - first]);
+        means[bucket] *
+        (weightUpTo[Math.min((bucket + 1) * step, end) - first] - weightUpTo[Math.max(bucket * step, first) - first]);
     }
     return { peak, mean: sum / (weightUpTo[end - first] || 1), exact: step === 1 && !weights };
   };

@@ -1,14 +1,14 @@
 // What render/page puts into the page. Every figure is computed there.
 
 /** Words and names in turn, starting with words. */
-export type Prose = string[];
+export type RichText = string[];
 /** Whole numbers, where -n stands for n more of the one before. */
 export type Runs = number[];
 /** Text, or text with the number to sort it by. */
 export type Cell = string | [string, number];
 
 export interface Table {
-  label: Prose;
+  label: RichText;
   columns: { label: string; kind: "name" | "text" | "number" }[];
   rows: Cell[][];
   rest?: Cell[];
@@ -22,7 +22,7 @@ export interface Fact {
 
 export interface Section {
   facts: Fact[];
-  remarks: Prose[];
+  remarks: RichText[];
   tables: Table[];
 }
 
@@ -34,7 +34,7 @@ export interface Layer {
   row?: number;
 }
 
-/** Bands over time, from the bottom. Each time is a census, or stands for a cell of them if there are `weights`. */
+/** Bands over time, from the bottom. Each time is a census, or stands for several of them if there are `weights`. */
 export interface Stack {
   label: string;
   clock: string;
@@ -45,7 +45,7 @@ export interface Stack {
   layers: Layer[];
 }
 
-/** `highs` and `means` are of tiles of `step` times each. A tile of one census has no separate mean. */
+/** `highs` and `means` are of buckets of `step` times each. A bucket of one census has no separate mean. */
 export type BandRow = [
   name: string,
   source: string,
@@ -103,7 +103,7 @@ export interface Report {
   complete: boolean;
   warnings: string[];
   /** Each finding is its headline and then its details. */
-  verdict: { tone: string; text: Prose; findings: Prose[][] };
+  verdict: { tone: string; text: RichText; findings: RichText[][] };
   markers: { count: number; shown: Marker[] };
   flames: Flame[];
   heap?: Grouping[];

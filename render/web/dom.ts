@@ -1,5 +1,5 @@
 // Builds elements. Strings always become text nodes, so a profile's names can never become markup.
-import type { Prose } from "./data";
+import type { RichText } from "./data";
 import { get, set, watch } from "./state";
 
 export type Child = Node | string | false | undefined;
@@ -20,7 +20,7 @@ export const box = (className: string, ...children: Child[]): HTMLDivElement =>
 export const note = (...children: Child[]): HTMLElement => element("p", { className: "note" }, ...children);
 export const swatch = (colour: string): HTMLElement =>
   element("span", { className: "swatch", style: `background:${colour}` });
-export const prose = (pieces: Prose): Child[] => pieces.map((piece, i) => (i % 2 ? element("code", {}, piece) : piece));
+export const richText = (pieces: RichText): Child[] => pieces.map((piece, i) => (i % 2 ? element("code", {}, piece) : piece));
 export const section = (id: string, title: string, ...children: Child[]): HTMLElement =>
   element("section", { id }, element("h2", {}, title), ...children);
 

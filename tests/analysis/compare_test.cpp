@@ -2,7 +2,7 @@
 #include "analysis/compare/diff.h"
 #include "analysis/compare/gate.h"
 #include "analysis/join/join.h"
-#include "analysis/tree/prepare.h"
+#include "analysis/tree/reconcile.h"
 #include "parsers/config/reader.h"
 #include "render/export/baseline.h"
 #include "support/support.h"
@@ -11,7 +11,7 @@ namespace heapscope::test {
 namespace {
 
 ComparedRun run_of(Profile profile) {
-    if (profile.tree) settle(*profile.tree);
+    if (profile.tree) reconcile(*profile.tree);
     return prepare_run(std::move(profile));
 }
 ComparedRun run_of(const std::string& file) { return run_of(join_run(read_files({sample(file)}))); }
@@ -40,7 +40,7 @@ TEST_CASE("a run does not differ from itself, and passes against itself, stored 
             const Diff diff = diff_runs(run.digest, run.digest);
             CHECK(diff.bands.size() + diff.centres.size() + diff.notable.size() == 0);
 
-            Digest trimmed = run.digest;
+            Measurements trimmed = run.digest;
             trim_digest(trimmed);
             const ComparedRun stored = run_of(read_bytes(write_baseline(trimmed)));
             CHECK(write_baseline(stored.digest) == write_baseline(trimmed));
@@ -185,7 +185,7 @@ TEST_CASE("a bad configuration names its line", "[config]") {
 TEST_CASE("two binaries' -hi runs match by source, and cut stacks match whole ones", "[compare]") {
     const Diff diff = diff_runs(run_of("shop-base-hi.eventlog").digest, run_of("shop-sessions-hi.eventlog").digest);
     const auto moved =
-        std::ranges::find(diff.bands, "Main.queueOrder (Order, CONSTR_NOCAF)", &EntryChange<BandDigest>::key);
+        std::ranges::find(diff.bands, "Main.queueOrder (Order, CONSTR_NOCAF)", &EntryChange<BandMeasurements>::key);
     REQUIRE(moved != diff.bands.end());
     CHECK((moved->before && moved->now));
     CHECK(diff.bands.at(1).key == "Main.openSession (Session, CONSTR_0_2)");

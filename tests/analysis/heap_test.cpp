@@ -1,8 +1,8 @@
 #include "analysis/heap/grouping.h"
-#include "analysis/heap/hp2ps.h"
 #include "analysis/heap/summary.h"
 #include "analysis/stable_key.h"
 #include "analysis/window.h"
+#include "hp2ps/plan.h"
 #include "support/support.h"
 
 namespace heapscope::test {

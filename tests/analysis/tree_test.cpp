@@ -2,6 +2,10 @@
 #include "analysis/heap/stacks.h"
 #include "analysis/join/join.h"
 #include "analysis/runtime.h"
+#include "analysis/tree/filter.h"
+#include "analysis/tree/grouping.h"
+#include "analysis/tree/overheads.h"
+#include "analysis/tree/reconcile.h"
 #include "analysis/tree/summary.h"
 #include "support/support.h"
 
@@ -20,7 +24,7 @@ CallTree recursive_tree() {
                   {4, 4, 5, {30, 0, 2}},
                   {1, 4, 6, {20, 0, 1}}},
         .total = {100}};
-    settle(tree);
+    reconcile(tree);
     return tree;
 }
 
@@ -33,9 +37,9 @@ Ticks ticks_of(const CallTree& tree, const std::vector<CentreCost>& costs,
     return ticks;
 }
 
-CallTree settled(const std::string& path) {
+CallTree reconciled(const std::string& path) {
     CallTree tree = *read_file(path).tree;
-    settle(tree);
+    reconcile(tree);
     return tree;
 }
 
@@ -63,15 +67,15 @@ TEST_CASE("grouping by module sums own costs", "[tree]") {
     CHECK(ticks_of(tree, centre_costs(tree)) == Ticks{{"MAIN", 0}, {"Main", 30}, {"Data.List", 70}});
 }
 
-TEST_CASE("every outline of every report keeps the total at every frame", "[tree][property]") {
+TEST_CASE("every pruned tree of every report keeps the total at every frame", "[tree][property]") {
     const Direction direction = GENERATE(Direction::TopDown, Direction::BottomUp);
     for (const std::string& path : samples_ending(".prof")) {
         if (path.ends_with("-hr.prof")) continue;
         CAPTURE(path);
-        CallTree tree = settled(path);
+        CallTree tree = reconciled(path);
         const double total = tree.total.bytes;
         filter_stacks(tree, {.exclude = {"price"}});
-        const std::vector<Frame> frames = outline_of(tree, Metric::Allocation, direction, {0.02, 6});
+        const std::vector<Frame> frames = frames_of(tree, Metric::Allocation, direction, {0.02, 6});
         CHECK(frames.front().total == Approx(total));
         for (std::size_t i = 0; i < frames.size(); ++i) {
             double sum = frames[i].self;
@@ -92,14 +96,14 @@ TEST_CASE("cost that rounding hides is shown as such, not misplaced", "[tree]") 
         tree.nodes.push_back({0, 2, 2, {0, 0, 1}});
         tree.printed_inherited.emplace_back();
     }
-    settle(tree);
+    reconcile(tree);
     const TreeSummary summary = summarise_tree(tree, {});
     CHECK(summary.unplaced.ticks == Approx(3000));
     CHECK(summary.rankings.at(0).rows.at(0).self.ticks == Approx(7000));
 }
 
 TEST_CASE("-p, -P, -pa and -pj tell the same story", "[tree]") {
-    CallTree tree = settled(
+    CallTree tree = reconciled(
         sample(GENERATE("shop-thunks-p.prof", "shop-thunks-exact.prof", "shop-thunks-pa.prof", "shop-thunks-pj.prof")));
     set_aside_overheads(tree);
     CHECK(tree.total.bytes == 906'851'832);
@@ -112,7 +116,7 @@ TEST_CASE("-p, -P, -pa and -pj tell the same story", "[tree]") {
 TEST_CASE("the report gives a heap its whole stacks and modules", "[join]") {
     Profile run = join_run(read_files({sample("average-lazy-pair-hc.prof"), sample("average-lazy-pair-hc.hp")}));
     CHECK(std::ranges::count(band_names(*run.heap), "(272)GHC.Internal.Conc.Signal.CAF") == 1);
-    settle(*run.tree);
+    reconcile(*run.tree);
     CHECK(retention_by_centre(*run.heap, *run.tree).at(0).centre.label == "lazyPair.go");
     select_bands(*run.heap, Breakdown::Module, {});
     CHECK(std::ranges::count(band_names(*run.heap), "Main") == 1);

@@ -2,10 +2,10 @@
 
 #include "analysis/compare/align.h"
 #include "analysis/compare/gate.h"
-#include "analysis/heap/hp2ps.h"
 #include "analysis/heap/stacks.h"
 #include "analysis/join/join.h"
 #include "analysis/selection.h"
+#include "hp2ps/plan.h"
 #include "parsers/config/reader.h"
 #include "parsers/read.h"
 #include "render/chart/diff_chart.h"
@@ -46,7 +46,7 @@ void check_geometry(const Scene& scene) {
         const auto* const area = std::get_if<Area>(&shape);
         const auto* const line = std::get_if<Line>(&shape);
         if (area == nullptr && line == nullptr) continue;
-        for (const auto [x, y] : area != nullptr ? area->outline : line->points)
+        for (const auto [x, y] : area != nullptr ? area->polygon : line->points)
             require_that(std::abs(x) < 1e6 && std::abs(y) < 1e6, "a point is nowhere near the page");
     }
 }
@@ -55,7 +55,7 @@ void draw_and_export(Profile profile) {
     if (const auto& heap = profile.heap) {
         HeapChart chart{.layers = choose_layers(*heap, measure(*heap), std::nullopt, LayerOrder::Steady),
                         .markers = profile.markers};
-        chart.fills = assign_fills(claims_of(chart.layers.layers, Palette::Colour), Palette::Colour);
+        chart.fills = assign_fills(fill_requests(chart.layers.layers, Palette::Colour), Palette::Colour);
         check_geometry(lay_out(chart, std::nullopt, by_length));
         check_geometry(lay_out(LeakChart{{}, *heap, find_leaks(*heap)}, std::nullopt, by_length));
         std::ignore = plan_hp2ps(*heap, {.by_deviation = true}, std::nullopt);
@@ -75,7 +75,7 @@ void draw_and_export(Profile profile) {
         check_geometry(
             lay_out(ParetoChart{{}, *tree, summarise_tree(*tree, {}).rankings, ""}, std::nullopt, by_length));
         require_metric(*tree, leading_metric(*tree));
-        const auto frames = outline_of(*tree, leading_metric(*tree), Direction::BottomUp, flame_pruning(std::nullopt));
+        const auto frames = frames_of(*tree, leading_metric(*tree), Direction::BottomUp, flame_pruning(std::nullopt));
         check_geometry(lay_out(flame_of(*tree, frames, Direction::BottomUp, Palette::Colour), std::nullopt, by_length));
     }
 }

@@ -45,10 +45,10 @@ TEST_CASE("thinning keeps every spike and dip", "[chart][property]") {
 TEST_CASE("fills never repeat, and neighbours nearly always differ for every reader", "[chart][property]") {
     int weak_edges = 0;
     for (int run = 0; run < 20; ++run) {
-        std::vector<Claim> claims;
+        std::vector<FillRequest> requests;
         for (int band = 0; band < 15; ++band)
-            claims.push_back({fmt::format("band {} of {}", band, run), static_cast<double>(band * 7 % 15)});
-        const auto fills = assign_fills(claims, Palette::Colour);
+            requests.push_back({fmt::format("band {} of {}", band, run), static_cast<double>(band * 7 % 15)});
+        const auto fills = assign_fills(requests, Palette::Colour);
         std::set<Colour> used;
         for (const Fill& fill : fills) used.insert(fill.colour);
         CHECK(used.size() == 15);
@@ -68,14 +68,14 @@ TEST_CASE("long names leave the plot most of the page, and nothing leaves the pa
     const std::string tail(300, 'x');
     const Heap heap = heap_of({{"a" + tail, {900, 500}}, {"b" + tail, {100, 700}}});
     HeapChart chart{.layers = choose_layers(heap, measure(heap), 0, LayerOrder::Size)};
-    chart.fills = assign_fills(claims_of(chart.layers.layers, Palette::Colour), Palette::Colour);
+    chart.fills = assign_fills(fill_requests(chart.layers.layers, Palette::Colour), Palette::Colour);
     const auto measure = [](std::string_view text, Font /*font*/) { return 6.0 * static_cast<double>(text.size()); };
     const Scene scene = lay_out(chart, std::nullopt, measure);
     double widest_area = 0;
     Strings texts;
     for (const auto& shape : scene.shapes) {
         if (const auto* area = std::get_if<Area>(&shape)) {
-            const auto [left, right] = std::ranges::minmax(area->outline, {}, &Point::x);
+            const auto [left, right] = std::ranges::minmax(area->polygon, {}, &Point::x);
             widest_area = std::max(widest_area, right.x - left.x);
         } else if (const auto* label = std::get_if<Label>(&shape)) {
             texts.push_back(label->text.substr(0, 11));

@@ -1,7 +1,7 @@
 #include <set>
 
 #include "parsers/unicode.h"
-#include "render/document/prose.h"
+#include "render/document/rich_text.h"
 #include "render/document/writers.h"
 #include "render/text/quantities.h"
 #include "render/text/shorten.h"

@@ -1,6 +1,6 @@
 // A table that sorts and filters all of its rows, and shows only the first few until asked for more.
 import type { Cell, Section, Table } from "../data";
-import { box, element, note, prose, refill, searchBox, searchFor, type Child } from "../dom";
+import { box, element, note, richText, refill, searchBox, searchFor, type Child } from "../dom";
 import { count } from "../format";
 import { get, set, watch } from "../state";
 
@@ -118,11 +118,11 @@ export function tablesOf(key: string, { tables, remarks }: Section): HTMLElement
       "card",
       box(
         "controls",
-        element("h3", {}, ...prose(table.label)),
+        element("h3", {}, ...richText(table.label)),
         table.rows.length > firstRows && searchBox(searchKey, "Search"),
       ),
       holder,
     );
   });
-  return [...cards, ...remarks.map((remark) => note(...prose(remark)))];
+  return [...cards, ...remarks.map((remark) => note(...richText(remark)))];
 }

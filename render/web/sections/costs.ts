@@ -2,7 +2,7 @@
 import { showFlame, showTree } from "../components/flame";
 import { showDocumentTable, showTable, tablesOf, type Column } from "../components/table";
 import type { Call, CostCentres, Report } from "../data";
-import { box, choice, element, note, prose, refill, searchBox, section } from "../dom";
+import { box, choice, element, note, richText, refill, searchBox, section } from "../dom";
 import { count, percent } from "../format";
 import { get, set, watch } from "../state";
 
@@ -39,7 +39,7 @@ function pareto(costs: CostCentres, calls: HTMLElement): HTMLElement {
   const holder = box("table");
   watch(["cost", "find", "rank"], () => {
     const { table, centres } = rankingIn(costs);
-    refill(title, ...prose(table.label));
+    refill(title, ...richText(table.label));
     showDocumentTable(holder, "rank", table, "find", (row) => {
       set({ centre: String(centres[row]) });
       calls.scrollIntoView({ block: "nearest" });

@@ -1,6 +1,6 @@
 // The top of the page: which run this is, the verdict, any damage, and the key figures.
-import type { Fact, Prose, Report } from "../data";
-import { box, element, prose, type Child } from "../dom";
+import type { Fact, RichText, Report } from "../data";
+import { box, element, richText, type Child } from "../dom";
 
 export function figures(facts: Fact[]): HTMLElement {
   const tile = ({ label, value, remark }: Fact) =>
@@ -12,13 +12,13 @@ export function figures(facts: Fact[]): HTMLElement {
   return element("dl", { className: "figures" }, ...facts.map(tile));
 }
 
-function finding([headline, ...details]: Prose[]): HTMLElement {
-  if (details.length === 0) return box("finding", ...prose(headline));
+function finding([headline, ...details]: RichText[]): HTMLElement {
+  if (details.length === 0) return box("finding", ...richText(headline));
   return element(
     "details",
     { className: "finding" },
-    element("summary", {}, ...prose(headline)),
-    ...details.map((detail) => element("p", {}, ...prose(detail))),
+    element("summary", {}, ...richText(headline)),
+    ...details.map((detail) => element("p", {}, ...richText(detail))),
   );
 }
 
@@ -27,7 +27,7 @@ function verdict({ tone, text, findings }: Report["verdict"]): HTMLElement {
   const others =
     more.length > 0 &&
     element("details", { className: "finding" }, element("summary", {}, `${more.length} more`), ...more.map(finding));
-  return box(`verdict ${tone}`, element("p", { className: "answer" }, ...prose(text)), ...shown.map(finding), others);
+  return box(`verdict ${tone}`, element("p", { className: "answer" }, ...richText(text)), ...shown.map(finding), others);
 }
 
 function keyFacts({ heapFacts, time, runtime }: Report): Fact[] {

@@ -1,4 +1,4 @@
-#include "parsers/hp2ps/aux_file.h"
+#include "hp2ps/aux_file.h"
 
 #include "parsers/error.h"
 #include "parsers/grammar.h"

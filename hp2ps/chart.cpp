@@ -1,4 +1,4 @@
-#include "render/chart/hp2ps.h"
+#include "hp2ps/chart.h"
 
 #include <fmt/format.h>
 
@@ -51,9 +51,9 @@ std::vector<Scene> key_pages(const HeapChart& chart, const MeasureText& measure)
     std::vector<Scene> pages;
     for (auto first = entries.begin(); first != entries.end();) {
         const auto last = first + std::min(entries_per_page, entries.end() - first);
-        Page page(page_size, chart.heading, measure);
-        page.add_key({first, last}, "largest size");
-        pages.push_back(std::move(page.scene));
+        Canvas canvas(page_size, chart.heading, measure);
+        canvas.add_key({first, last}, "largest size");
+        pages.push_back(std::move(canvas.scene));
         first = last;
     }
     return pages;
@@ -63,12 +63,13 @@ std::vector<Scene> key_pages(const HeapChart& chart, const MeasureText& measure)
 
 std::vector<Fill> hp2ps_fills(const Hp2psPlan& plan, const Hp2psArguments& arguments,
                               const std::optional<AuxFile>& previous) {
-    std::vector<Claim> claims = claims_of(plan.layers.layers, palette_for(arguments));
-    for (std::size_t i = 0; previous && i < claims.size(); ++i) {
+    std::vector<FillRequest> requests = fill_requests(plan.layers.layers, palette_for(arguments));
+    for (std::size_t i = 0; previous && i < requests.size(); ++i) {
         const auto shade = previous->shades.find(plan.layers.layers[i].band.name);
-        if (!claims[i].fixed && shade != previous->shades.end()) claims[i].fixed = fill_of(shade->second, arguments);
+        if (!requests[i].fixed && shade != previous->shades.end())
+            requests[i].fixed = fill_of(shade->second, arguments);
     }
-    return assign_fills(claims, palette_for(arguments));
+    return assign_fills(requests, palette_for(arguments));
 }
 
 std::string write_aux_file(const Hp2psPlan& plan, const std::vector<Fill>& fills, const Hp2psArguments& arguments) {
@@ -100,8 +101,8 @@ Picture lay_out_hp2ps(HeapChart chart, Hp2psPlan plan, const Run& run, const Hp2
     const bool key_apart = arguments.key_pages && !arguments.eps_width;
     chart.show_legend = !key_apart && (arguments.most_bands != 0 || arguments.key_pages);
     Picture picture{.title = fmt::format("{}, {}", area, run.command), .sheet = sheet_for(arguments)};
-    if (key_apart) picture.pages = key_pages(chart, measure);
-    picture.pages.push_back(lay_out(chart, page_size, measure));
+    if (key_apart) picture.scenes = key_pages(chart, measure);
+    picture.scenes.push_back(lay_out(chart, page_size, measure));
     return picture;
 }
 

@@ -1,4 +1,4 @@
-#include "analysis/heap/hp2ps.h"
+#include "hp2ps/plan.h"
 
 #include <algorithm>
 #include <cmath>

@@ -34,23 +34,23 @@ struct LegendEntry {
 };
 
 /// A scene being laid out, and the part of it that is still free.
-class Page {
+class Canvas {
 public:
-    Page(Size size, const Heading& heading, MeasureText measure);
+    Canvas(Size size, const Heading& heading, MeasureText measure);
 
     [[nodiscard]] double width_of(std::string_view text) const { return measure_(text, Font::Body); }
     [[nodiscard]] TextWidth body_width() const {
         return [this](std::string_view text) { return width_of(text); };
     }
-    /// Breaks prose into lines.
-    [[nodiscard]] std::vector<std::string> wrap(std::string_view prose, double width) const;
+    /// Breaks text into lines.
+    [[nodiscard]] std::vector<std::string> wrap(std::string_view text, double width) const;
 
     /// Lists `entries` downwards at the right, in at most a third of the free width.
     void add_legend(std::vector<LegendEntry> entries, const std::string& figure_heading);
-    /// A legend with the page to itself.
+    /// A legend with the canvas to itself.
     void add_key(std::vector<LegendEntry> entries, const std::string& figure_heading);
     /// Fills the free part with a message, in place of a plot.
-    void add_message(std::string_view prose);
+    void add_message(std::string_view text);
 
     Scene scene;
     Box free;

@@ -1,4 +1,4 @@
-#include "render/document/prose.h"
+#include "render/document/rich_text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -55,16 +55,16 @@ std::string quote_name(std::string_view name) {
     return name_mark + shorten_names({std::string(name)}, is_stack ? 40 : 70, terminal_width).front() + name_mark;
 }
 
-std::string spell_prose(std::string_view prose, const Spelling& words, const Spelling& name) {
+std::string format_rich_text(std::string_view rich_text, const Formatter& words, const Formatter& name) {
     std::string text;
-    for (bool in_name = false; !prose.empty(); in_name = !in_name)
-        text += (in_name ? name : words)(printable(take_until(prose, name_mark)));
+    for (bool in_name = false; !rich_text.empty(); in_name = !in_name)
+        text += (in_name ? name : words)(printable(take_until(rich_text, name_mark)));
     return text;
 }
 
-std::string plain_prose(std::string_view prose) {
+std::string plain_text(std::string_view rich_text) {
     const auto as_is = [](std::string_view text) { return std::string(text); };
-    return spell_prose(prose, as_is, as_is);
+    return format_rich_text(rich_text, as_is, as_is);
 }
 
 std::string format_value(const Value& value, Unit unit) {

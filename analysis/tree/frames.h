@@ -11,7 +11,7 @@ enum class Direction : std::uint8_t {
 };
 
 struct Frame {
-    /// no_id for the sum of siblings too small to show, and for the root of a bottom-up outline.
+    /// no_id for the sum of siblings too small to show, and for the root of a bottom-up tree.
     CentreId centre = no_id;
     std::uint32_t depth = 0;
     double total = 0;
@@ -26,9 +26,9 @@ struct Pruning {
 };
 
 /// In pre-order from one root, with the largest sibling first. Totals are kept at every frame.
-[[nodiscard]] std::vector<Frame> outline_of(const CallTree& tree, Metric metric, Direction direction, Pruning pruning);
+[[nodiscard]] std::vector<Frame> frames_of(const CallTree& tree, Metric metric, Direction direction, Pruning pruning);
 
-/// The same outline with a higher least share, without going back to the tree.
+/// The same frames with a higher least share, without going back to the tree.
 [[nodiscard]] std::vector<Frame> prune_further(const std::vector<Frame>& frames, double least_share);
 
 /// From the root, always into the costliest callee, for as long as that costs more than the frame itself.

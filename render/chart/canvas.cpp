@@ -1,4 +1,4 @@
-#include "render/chart/page.h"
+#include "render/chart/canvas.h"
 
 #include <fmt/format.h>
 
@@ -54,7 +54,7 @@ Heading Heading::of(const Profile& profile, const std::string& subject) {
     return heading;
 }
 
-Page::Page(Size size, const Heading& heading, MeasureText measure)
+Canvas::Canvas(Size size, const Heading& heading, MeasureText measure)
     : scene{size.width, size.height},
       free{margin, margin - 4, size.width - margin, size.height - margin + 6},
       measure_(std::move(measure)) {
@@ -90,8 +90,8 @@ Page::Page(Size size, const Heading& heading, MeasureText measure)
     free.bottom -= 6;
 }
 
-std::vector<std::string> Page::wrap(std::string_view prose, double width) const {
-    std::string whole = printable(prose);
+std::vector<std::string> Canvas::wrap(std::string_view text, double width) const {
+    std::string whole = printable(text);
     if (width_of(whole) <= width) return {whole};
     std::vector<std::string> lines;
     for (const std::string_view word : split_words(whole)) {
@@ -104,17 +104,17 @@ std::vector<std::string> Page::wrap(std::string_view prose, double width) const 
     return lines;
 }
 
-void Page::add_legend(std::vector<LegendEntry> entries, const std::string& figure_heading) {
+void Canvas::add_legend(std::vector<LegendEntry> entries, const std::string& figure_heading) {
     if (!entries.empty())
         free.right = add_entries(std::move(entries), figure_heading, free.width() / 3, Align::Right) - 22;
 }
 
-void Page::add_key(std::vector<LegendEntry> entries, const std::string& figure_heading) {
+void Canvas::add_key(std::vector<LegendEntry> entries, const std::string& figure_heading) {
     add_entries(std::move(entries), figure_heading, free.width(), Align::Left);
 }
 
-double Page::add_entries(std::vector<LegendEntry> entries, const std::string& figure_heading, double most_width,
-                         Align align) {
+double Canvas::add_entries(std::vector<LegendEntry> entries, const std::string& figure_heading, double most_width,
+                           Align align) {
     constexpr double indent = 17;
     constexpr double gutter = 12;
     const double height = free.height() - line_height;
@@ -144,9 +144,9 @@ double Page::add_entries(std::vector<LegendEntry> entries, const std::string& fi
     return left;
 }
 
-void Page::add_message(std::string_view prose) {
+void Canvas::add_message(std::string_view text) {
     scene.add_box(free, {Colour{0xF6F6F6}});
-    const auto lines = wrap(prose, std::min(free.width() - 2 * margin, 480.0));
+    const auto lines = wrap(text, std::min(free.width() - 2 * margin, 480.0));
     double y = (free.top + free.bottom - 20 * static_cast<double>(lines.size() + 1)) / 2;
     for (const std::string& line : lines)
         scene.add(Label{line, {(free.left + free.right) / 2, y += 20}, Align::Centre});

@@ -1,9 +1,7 @@
-#include "analysis/tree/outline.h"
+#include "analysis/tree/frames.h"
 
 #include <algorithm>
 #include <ranges>
-
-#include "analysis/tree/prepare.h"
 
 namespace heapscope {
 namespace {
@@ -23,7 +21,7 @@ struct Group {
 class Expander {
 public:
     Expander(const CallTree& tree, Metric metric, Direction direction)
-        : tree_(tree), metric_(metric), direction_(direction), places_(tree.centres.size(), no_id) {
+        : tree_(tree), metric_(metric), direction_(direction), positions_(tree.centres.size(), no_id) {
         if (direction == Direction::BottomUp) return;
         subtrees_.resize(tree.nodes.size());
         auto id = static_cast<NodeId>(tree.nodes.size());
@@ -49,11 +47,11 @@ public:
         const auto add = [&](NodeId node, double cost) {
             if (cost <= 0) return;
             const CentreId centre = tree_.nodes[node].centre;
-            if (places_[centre] == no_id) {
-                places_[centre] = static_cast<std::uint32_t>(next.size());
+            if (positions_[centre] == no_id) {
+                positions_[centre] = static_cast<std::uint32_t>(next.size());
                 next.push_back({{.centre = centre, .depth = group.frame.depth + 1, .node = node}, {}});
             }
-            Group& into = next[places_[centre]];
+            Group& into = next[positions_[centre]];
             into.frame.total += cost;
             into.parts.push_back({node, cost});
         };
@@ -72,7 +70,7 @@ public:
                 add(tree_.nodes[node].parent, cost);
             }
         }
-        for (const Group& each : next) places_[each.frame.centre] = no_id;
+        for (const Group& each : next) positions_[each.frame.centre] = no_id;
         std::ranges::sort(next, {}, [](const Group& each) { return std::pair(-each.frame.total, each.frame.centre); });
         return next;
     }
@@ -87,12 +85,12 @@ private:
     Metric metric_;
     Direction direction_;
     std::vector<Subtree> subtrees_;
-    std::vector<std::uint32_t> places_;  // by centre, while one group is expanded
+    std::vector<std::uint32_t> positions_;  // by centre, while one group is expanded
 };
 
 }  // namespace
 
-std::vector<Frame> outline_of(const CallTree& tree, Metric metric, Direction direction, Pruning pruning) {
+std::vector<Frame> frames_of(const CallTree& tree, Metric metric, Direction direction, Pruning pruning) {
     Expander expander(tree, metric, direction);
     std::vector<Group> pending{expander.root()};
     const double least = pruning.least_share * pending.front().frame.total;
@@ -137,7 +135,7 @@ std::vector<Frame> hottest_path(const CallTree& tree, Metric metric) {
     for (Group group = expander.root(); group.frame.total > 0;) {
         std::vector<Group> next = expander.expand(group);
         path.push_back(group.frame);
-        std::erase_if(next, [&](const Group& each) { return is_remainder(tree.centres[each.frame.centre]); });
+        std::erase_if(next, [&](const Group& each) { return tree.centres[each.frame.centre].is_remainder; });
         if (next.empty() || next.front().frame.total < group.frame.self) break;
         group = std::move(next.front());
     }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/heap/layers.h"
-#include "parsers/hp2ps/arguments.h"
-#include "parsers/hp2ps/aux_file.h"
+#include "hp2ps/arguments.h"
+#include "hp2ps/aux_file.h"
 
 namespace heapscope {
 

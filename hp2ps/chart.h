@@ -1,7 +1,7 @@
 // Our heap chart on hp2ps's pages, and its .aux file.
 #pragma once
 
-#include "analysis/heap/hp2ps.h"
+#include "hp2ps/plan.h"
 #include "render/chart/heap_chart.h"
 #include "render/chart/painter.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/heap/tiles.h"
+#include "analysis/heap/downsample.h"
 
 #include <algorithm>
 #include <span>
@@ -6,15 +6,15 @@
 
 namespace heapscope {
 
-Sampling sample_censuses(const Heap& heap, std::size_t most_cells, std::vector<std::size_t> kept) {
+Downsampling downsample(const Heap& heap, std::size_t most_points, std::vector<std::size_t> kept) {
     const std::size_t count = heap.censuses.size();
-    const std::size_t length = (count + most_cells - 1) / most_cells;
+    const std::size_t length = (count + most_points - 1) / most_points;
     kept.insert(kept.end(), {0, count - 1});
     std::ranges::sort(kept);
     const auto is_kept = [&](std::size_t i) { return std::ranges::binary_search(kept, i); };
 
     const std::vector<double> weights = census_weights(heap);
-    Sampling sampling;
+    Downsampling sampling;
     for (std::size_t first = 0, end = 0; first < count; first = end) {
         std::size_t pick = first;
         double weight = 0;
@@ -29,8 +29,8 @@ Sampling sample_censuses(const Heap& heap, std::size_t most_cells, std::vector<s
     return sampling;
 }
 
-std::vector<Tiles> tile_bands(const Heap& heap, const Sampling& sampling, std::span<const BandId> bands,
-                              std::size_t cells_per_tile) {
+std::vector<BucketSizes> bucket_sizes(const Heap& heap, const Downsampling& sampling, std::span<const BandId> bands,
+                                      std::size_t points_per_bucket) {
     // Bands that are not asked for share one spare row, which saves a test for every entry of every census.
     const auto spare = static_cast<std::uint32_t>(bands.size());
     std::vector<std::uint32_t> rows(heap.bands.size(), spare);
@@ -42,14 +42,14 @@ std::vector<Tiles> tile_bands(const Heap& heap, const Sampling& sampling, std::s
     std::vector<Sum> sums(spare + 1);
 
     const std::vector<double> weights = census_weights(heap);
-    const std::size_t cells = sampling.ends.size();
-    const std::vector<double> zeros((cells + cells_per_tile - 1) / cells_per_tile);
-    std::vector<Tiles> tiles(spare, {zeros, zeros});
-    for (std::size_t tile = 0, census = 0; tile < zeros.size(); ++tile) {
-        double tile_weight = 0;
-        for (; census < sampling.ends[std::min(cells, (tile + 1) * cells_per_tile) - 1]; ++census) {
-            const double weight = std::max(weights[census], 1e-18);  // a tile of one moment still has a mean
-            tile_weight += weight;
+    const std::size_t points = sampling.ends.size();
+    const std::vector<double> zeros((points + points_per_bucket - 1) / points_per_bucket);
+    std::vector<BucketSizes> buckets(spare, {zeros, zeros});
+    for (std::size_t bucket = 0, census = 0; bucket < zeros.size(); ++bucket) {
+        double bucket_weight = 0;
+        for (; census < sampling.ends[std::min(points, (bucket + 1) * points_per_bucket) - 1]; ++census) {
+            const double weight = std::max(weights[census], 1e-18);  // a bucket of one moment still has a mean
+            bucket_weight += weight;
             for (const BandSize& size : heap.censuses[census].sizes) {
                 Sum& sum = sums[rows[size.band]];
                 sum.high = std::max(sum.high, static_cast<double>(size.bytes));
@@ -58,11 +58,11 @@ std::vector<Tiles> tile_bands(const Heap& heap, const Sampling& sampling, std::s
         }
         for (std::uint32_t row = 0; row < spare; ++row) {
             const Sum sum = std::exchange(sums[row], {});
-            tiles[row].highs[tile] = sum.high;
-            tiles[row].means[tile] = sum.weighted / tile_weight;
+            buckets[row].highs[bucket] = sum.high;
+            buckets[row].means[bucket] = sum.weighted / bucket_weight;
         }
     }
-    return tiles;
+    return buckets;
 }
 
 }  // namespace heapscope

@@ -1,4 +1,4 @@
-#include "parsers/hp2ps/arguments.h"
+#include "hp2ps/arguments.h"
 
 #include <cstdlib>
 

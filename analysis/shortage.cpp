@@ -1,0 +1,52 @@
+#include "analysis/shortage.h"
+
+#include <fmt/format.h>
+
+#include "analysis/heap/figures.h"
+
+namespace heapscope {
+
+Seconds suggested_interval(const Heap& heap) {
+    const Seconds length = heap.closed.value_or(heap.censuses.empty() ? 0.1 : heap.censuses.back().time);
+    // The timer ticks every millisecond at best; -i0 takes a census at every collection.
+    return length >= 0.5 ? 0.01 : length >= 0.05 ? 0.001 : 0;
+}
+
+std::string census_shortage(const Heap& heap) {
+    const auto& censuses = heap.censuses;
+    if (heap.clock == Clock::Sequence || (!censuses.empty() && censuses.back().time > censuses.front().time)) return "";
+    if (censuses.empty() && !heap.closed && heap.clock == Clock::Mutator) {
+        return "the profile has no censuses: the run was stopped before it wrote one. Let it finish, or take them more "
+               "often with +RTS -i0.01";
+    }
+    return fmt::format("the profile has {}. Take them more often with +RTS -i{}, or give the program more work",
+                       censuses.empty()       ? "no censuses"
+                       : censuses.size() == 1 ? "only one census"
+                                              : "censuses of only one moment",
+                       suggested_interval(heap));
+}
+
+std::string naming_shortage(const Heap& heap) {
+    const double share = unnamed_share(heap);
+    if (share == 0) return "";
+    if (heap.info_tables.empty())
+        return "the bands are bare addresses. The eventlog (+RTS -l) of a build with -finfo-table-map names them";
+    return fmt::format(
+        "{:.1f}% of the heap has only an address, because it belongs to the runtime or to libraries built without "
+        "-finfo-table-map",
+        std::max(0.1, 100 * share));
+}
+
+std::string shortage_of(const Profile& profile) {
+    if (profile.heap) {
+        const std::string of_censuses = census_shortage(*profile.heap);
+        return of_censuses.empty() ? naming_shortage(*profile.heap) : of_censuses;
+    }
+    if (profile.tree || profile.runtime || profile.digest || !profile.ticky.empty() || !profile.diagnostics.complete())
+        return "";
+    if (profile.format == FileKind::Prof)
+        return "this holds a retainer profile's sets but no report; name the run's .hp file beside it, or add +RTS -p";
+    return "the eventlog holds no measurements; +RTS -l records the collector, -hT the heap, and -p the time";
+}
+
+}  // namespace heapscope

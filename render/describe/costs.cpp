@@ -1,0 +1,57 @@
+#include "render/describe/costs.h"
+
+#include <fmt/format.h>
+
+#include "render/describe/cost_cells.h"
+#include "render/text/quantities.h"
+
+namespace heapscope {
+
+Section describe_totals(const CallTree& tree, const Cost& stated, const std::vector<Overhead>& overheads) {
+    const std::string_view apart = overheads.empty() ? "" : ", in the program itself";
+    Section section{
+        .key = "time",
+        .label = tree.has_allocation ? "Time and allocation" : "Time samples",
+        .facts = {{{"total_ticks", "", Unit::Count}, stated.ticks},
+                  {{"total_alloc_bytes", "", Unit::Size}, known_if(tree.has_allocation, stated.bytes)},
+                  {{"tick_seconds", "", Unit::Time}, tree.tick},
+                  {{"program_ticks", "", Unit::Count}, tree.total.ticks},
+                  {{"program_seconds", "Time", Unit::Time},
+                   tree.total.ticks * tree.tick,
+                   fmt::format("({} of {}{})", count_of(static_cast<std::size_t>(tree.total.ticks), "tick"),
+                               format_seconds(tree.tick), apart)},
+                  {{"program_alloc_bytes", "Allocation", Unit::Size}, known_if(tree.has_allocation, tree.total.bytes)},
+                  {{"total_entries", "Entries", Unit::Count}, entries_of(tree, stated)},
+                  {{"exact"}, !tree.rounded && tree.has_stacks}}};
+    Table table{.key = "overheads",
+                .label = "Outside the program, and not counted in its shares",
+                .columns = {{"name", "Runtime", Unit::Name},
+                            {"ticks", "", Unit::Count},
+                            {"seconds", "Time", Unit::Time},
+                            {"time_percent", "Of the run", Unit::Percent},
+                            {"alloc_bytes", "Allocated", Unit::Size}}};
+    for (const auto& [name, cost] : overheads)
+        table.rows.push_back({name, cost.ticks, cost.ticks * tree.tick, 100 * cost.ticks / std::max(stated.ticks, 1.0),
+                              known_if(tree.has_allocation, cost.bytes)});
+    section.tables.push_back(std::move(table));
+    return section;
+}
+
+void add_caveats(Section& section, const CallTree& tree, const TreeSummary& summary) {
+    const double time = percent(tree, summary.unplaced.ticks, Metric::Time);
+    const double alloc = percent(tree, summary.unplaced.bytes, Metric::Allocation);
+    section.facts.push_back({{"unplaced_time_percent", "", Unit::Percent}, time});
+    section.facts.push_back({{"unplaced_alloc_percent", "", Unit::Percent}, alloc});
+    if (tree.rounded) {
+        const std::string hidden = std::max(time, alloc) < 0.05
+                                       ? ""
+                                       : fmt::format(", which hides {} of the time and {} of the allocation",
+                                                     format_percent(time), format_percent(alloc));
+        section.remarks.push_back(
+            fmt::format("This report rounds each cost to 0.1%{}. +RTS -P gives exact figures.", hidden));
+    }
+    if (tree.total.ticks < 20)
+        section.remarks.emplace_back("So few ticks say little about time; a longer run says more.");
+}
+
+}  // namespace heapscope

@@ -1,0 +1,38 @@
+#include "render/describe/retention.h"
+
+#include "render/describe/cost_cells.h"
+#include "render/text/quantities.h"
+
+namespace heapscope {
+
+void add_retention(Section& section, const std::vector<Retention>& rows, std::size_t top) {
+    if (rows.empty()) return;
+    Table table{.key = "retention",
+                .label = "What each cost centre allocates, and what stays live of it",
+                .columns = {{"name", "Cost centre", Unit::Name},
+                            {"module", "Module", Unit::Source, 2},
+                            {"alloc_bytes", "Allocated", Unit::Size},
+                            {"mean_bytes", "Mean live", Unit::Size},
+                            {"peak_bytes", "Peak live", Unit::Size},
+                            {"source", "Source", Unit::Source, 1}}};
+    Retention rest;
+    for (const Retention& row : rows) {
+        if (top == 0 || table.rows.size() < top) {
+            table.rows.push_back({row.centre.name(), module_of(row.centre), row.allocated, row.mean_retained,
+                                  row.peak_retained, source_of(row.centre)});
+        } else {
+            rest.allocated += row.allocated;
+            rest.mean_retained += row.mean_retained;
+        }
+    }
+    if (rows.size() > table.rows.size())
+        table.rest = {count_of(rows.size() - table.rows.size(), "other cost centre"),
+                      {},
+                      rest.allocated,
+                      rest.mean_retained,
+                      {},
+                      {}};
+    section.tables.push_back(std::move(table));
+}
+
+}  // namespace heapscope
