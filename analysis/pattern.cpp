@@ -2,11 +2,19 @@
 
 #include <algorithm>
 
+#include <boost/algorithm/string/replace.hpp>
+
+#include "analysis/stable_key.h"
 #include "parsers/strings.h"
 
 namespace heapscope {
 
 bool matches_pattern(std::string_view pattern, std::string_view name) {
+    std::string starred;
+    if (contains(pattern, "…")) {
+        starred = boost::replace_all_copy(boost::replace_all_copy(std::string(pattern), "… ", "*"), "…", "*");
+        pattern = starred;
+    }
     const bool at_start = pattern.size() > 1 && pattern.starts_with('^');
     if (at_start) pattern.remove_prefix(1);
     const bool at_end = pattern.size() > 1 && pattern.ends_with('$');
@@ -32,7 +40,14 @@ bool Filter::passes(std::initializer_list<std::string_view> names) const {
 }
 
 bool passes(const Filter& filter, const CostCentre& centre) {
-    return filter.empty() || filter.passes({centre.label, centre.module, centre.qualified(), centre.source});
+    return filter.empty() || filter.passes({centre.label, centre.module, centre.qualified(), stable_key(centre),
+                                            centre.source.text(), centre.source.file_and_line()});
+}
+
+bool passes(const Filter& filter, const Band& band, std::string_view group) {
+    const Name& name = band.name;
+    return filter.empty() || filter.passes({name.label(), name.text(), name.brief_text(), stable_key(name).text(),
+                                            group, band.source.text(), band.source.file_and_line()});
 }
 
 }  // namespace heapscope

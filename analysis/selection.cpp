@@ -9,34 +9,17 @@
 #include "analysis/tree/grouping.h"
 #include "analysis/tree/reconcile.h"
 #include "analysis/window.h"
-#include "parsers/error.h"
 #include "parsers/unicode.h"
 
 namespace heapscope {
 
 namespace {
 
-std::string spelling_of(const Selection& selection) {
-    std::vector<std::string> options;
-    const auto add = [&](std::string_view flag, const std::vector<std::string>& values) {
-        for (const std::string& value : std::set(values.begin(), values.end())) {
-            if (!value.empty()) options.push_back(fmt::format("{} {}", flag, value));
-        }
-    };
-    if (selection.by) add("--by", {std::string(option_word(*selection.by))});
-    if (selection.capability) add("--capability", {std::to_string(*selection.capability)});
-    add("--include", selection.filter.include);
-    add("--exclude", selection.filter.exclude);
-    add("--own", selection.own_modules);
-    add("--since", {selection.since});
-    add("--until", {selection.until});
-    return valid_utf8(fmt::format("{}", fmt::join(options, " ")));
-}
-
 /// A mistyped pattern would otherwise look like good news.
 void warn_of_empty_selection(Profile& profile, const Filter& filter) {
-    const bool no_band =
-        !profile.heap || std::ranges::all_of(profile.heap->bands, [](const Band& band) { return band.left_out > 0; });
+    const bool no_band = !profile.heap || std::ranges::all_of(profile.heap->bands, [](const Band& band) {
+        return band.name.is_remainder();
+    });
     const bool no_centre = !profile.tree || std::ranges::none_of(profile.tree->centres, [&](const CostCentre& centre) {
         return passes(filter, centre);
     });
@@ -46,14 +29,24 @@ void warn_of_empty_selection(Profile& profile, const Filter& filter) {
 
 }  // namespace
 
+std::string Selection::spelling() const {
+    std::vector<std::string> options;
+    const auto add = [&](std::string_view flag, const std::vector<std::string>& values) {
+        for (const std::string& value : std::set(values.begin(), values.end())) {
+            if (!value.empty()) options.push_back(fmt::format("{} {}", flag, value));
+        }
+    };
+    if (by) add("--by", {std::string(option_word(*by))});
+    if (capability) add("--capability", {std::to_string(*capability)});
+    add("--include", filter.include);
+    add("--exclude", filter.exclude);
+    add("--own", own_modules);
+    add("--since", {since});
+    add("--until", {until});
+    return valid_utf8(fmt::format("{}", fmt::join(options, " ")));
+}
+
 void apply_selection(Profile& profile, const Selection& selection) {
-    profile.selection = spelling_of(selection);
-    if (profile.digest) {  // a stored baseline had its own applied when it was saved
-        const auto shown = [](const std::string& options) { return options.empty() ? "no selection" : options; };
-        if (profile.digest->selection == profile.selection) return;
-        throw Error("{} was saved with {}, and this is run with {}; use the same options, or save it again",
-                    profile.file, shown(profile.digest->selection), shown(profile.selection));
-    }
     if (selection.capability) keep_capability(profile, *selection.capability);
     apply_window(profile, resolve_window(selection.since, selection.until, profile.markers));
 

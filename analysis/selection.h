@@ -13,12 +13,15 @@ struct Selection {
     std::string since;
     std::string until;
     std::optional<std::uint32_t> capability;
+    bool keep_overheads = false;  // leave the runtime's own costs in the tree, as exports do
 
+    /// As options in a fixed order, for telling whether two runs were seen in the same way.
+    [[nodiscard]] std::string spelling() const;
     [[nodiscard]] bool needs_time_samples() const { return capability || !since.empty() || !until.empty(); }
 };
 
-/// Also settles the tree. The filter is applied to the heap only, since tables and stacks of a tree each take it their
-/// own way.
+/// Also reconciles the tree. The filter is applied to the heap only, since tables and stacks of a tree each take it
+/// their own way.
 void apply_selection(Profile& profile, const Selection& selection);
 
 }  // namespace heapscope

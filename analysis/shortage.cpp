@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "analysis/heap/figures.h"
-
 namespace heapscope {
 
 Seconds suggested_interval(const Heap& heap) {
@@ -26,10 +24,11 @@ std::string census_shortage(const Heap& heap) {
                        suggested_interval(heap));
 }
 
-std::string naming_shortage(const Heap& heap) {
-    const double share = unnamed_share(heap);
+std::string naming_shortage(const Heap& heap, const HeapFigures& figures) {
+    const double share = unnamed_share(heap, figures);
     if (share == 0) return "";
-    if (heap.info_tables.empty())
+    if (std::ranges::all_of(heap.bands,
+                            [](const Band& band) { return band.name.is_unnamed() || band.name.is_remainder(); }))
         return "the bands are bare addresses. The eventlog (+RTS -l) of a build with -finfo-table-map names them";
     return fmt::format(
         "{:.1f}% of the heap has only an address, because it belongs to the runtime or to libraries built without "
@@ -37,13 +36,12 @@ std::string naming_shortage(const Heap& heap) {
         std::max(0.1, 100 * share));
 }
 
-std::string shortage_of(const Profile& profile) {
+std::string shortage_of(const Profile& profile, const HeapFigures& figures) {
     if (profile.heap) {
         const std::string of_censuses = census_shortage(*profile.heap);
-        return of_censuses.empty() ? naming_shortage(*profile.heap) : of_censuses;
+        return of_censuses.empty() ? naming_shortage(*profile.heap, figures) : of_censuses;
     }
-    if (profile.tree || profile.runtime || profile.digest || !profile.ticky.empty() || !profile.diagnostics.complete())
-        return "";
+    if (profile.tree || profile.runtime || !profile.ticky.empty() || !profile.diagnostics.complete()) return "";
     if (profile.format == FileKind::Prof)
         return "this holds a retainer profile's sets but no report; name the run's .hp file beside it, or add +RTS -p";
     return "the eventlog holds no measurements; +RTS -l records the collector, -hT the heap, and -p the time";

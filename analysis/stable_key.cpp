@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
-#include "parsers/model/band_name.h"
 #include "parsers/strings.h"
 #include "parsers/unicode.h"
 
@@ -44,90 +42,53 @@ std::string strip_unique(std::string_view name, bool local_binder) {
     return std::string(is_generated(name) && !name.ends_with('$') ? without_digits(name) : name);
 }
 
-std::string stack_key(std::string_view text) {
-    std::string key;
-    for (const std::string_view label : split_stack(text)) key += (key.empty() ? "" : "/") + without_unique(label);
-    return key;
+/// `sat_s2uy` becomes `sat`, and `CAF:lvl18_r4q8` becomes `CAF:lvl`. A name that a person wrote stays as it is.
+std::string without_unique(std::string_view name) {
+    const bool from_compiler = name.starts_with("CAF:") || is_generated(name.substr(0, name.rfind('_')));
+    return valid_utf8(from_compiler ? strip_unique(name, false) : name);
 }
 
-std::string qualified_key(std::string_view name) {
-    name = trim(name);
-    const QualifiedName parts = split_qualified(name);
-    if (parts.module.empty()) return std::string(name);
+Name key_of(const Name::Stack& stack) {
+    std::vector<std::string> frames;
+    frames.reserve(stack.frames.size());
+    for (const std::string_view frame : stack.frames) frames.push_back(without_unique(frame));
+    return Name::of_stack(frames);
+}
+
+Name key_of(Name::Closure closure) {
     // GHC 9.10 added the unit to -hd names; a key without it also survives that upgrade.
-    if (name.starts_with('<')) return fmt::format("<{}.{}>", parts.module, strip_unique(parts.name, true));
-    return fmt::format("{}{}{}.{}", package_of(parts.unit), parts.unit.empty() ? "" : ":", parts.module, parts.name);
+    const std::string binder = closure.is_binding ? strip_unique(closure.object.name, true) : "";
+    if (closure.is_binding) closure.object = {"", closure.object.module, binder};
+    closure.object.unit = closure.object.package();
+    for (Name::Qualified& pointee : closure.pointees) pointee.unit = pointee.package();
+    const Name key = Name::of_closure(closure);
+    std::string valid = valid_utf8(key.text());
+    return valid == key.text() ? key : Name(std::move(valid));
 }
 
-/// A two-level key of ghc-debug lists further names in brackets.
-std::string closure_key(std::string_view name) {
-    std::string key;
-    for (std::size_t end = name.find_first_of("[,"); end != npos && end + 1 < name.size();
-         end = name.find_first_of("[,", end + 1)) {
-        if (split_qualified(name.substr(end + 1, 300)).unit.empty()) continue;
-        key += qualified_key(name.substr(0, end)) + name[end];
-        name.remove_prefix(end + 1);
-        end = 0;
-    }
-    return key + qualified_key(name);
-}
-
-std::string info_table_key(const InfoTable& table) {
+Name key_of(const InfoTable& table) {
     std::string type;
     for (const std::string_view word : split_words(table.type))
         type += (is_lower(word.front()) ? strip_unique(word, false) : std::string(word)) + " ";
-    return fmt::format("{}{}{} ({}{}{})", table.module, table.label.empty() ? "" : ".",
-                       strip_unique(table.label, false), trim(type), type.empty() ? "" : ", ", table.closure_type);
-}
-
-std::string key_bytes(const Band& band, const Heap& heap) {
-    switch (heap.breakdown) {
-        case Breakdown::Stack:
-        case Breakdown::CostCentre:
-        case Breakdown::Retainer: return stack_key(split_id(band.name).text);
-        case Breakdown::InfoTable:
-            return band.info_table != no_id   ? info_table_key(heap.info_tables[band.info_table])
-                   : parse_address(band.name) ? std::string(unnamed_key)
-                                              : band.name;
-        case Breakdown::Source: return std::string(file_of(band.name));
-        default: return closure_key(split_id(band.name).text);
-    }
+    return valid_utf8(fmt::format("{}{}{} ({}{}{})", table.module, table.label.empty() ? "" : ".",
+                                  strip_unique(table.label, false), trim(type), type.empty() ? "" : ", ",
+                                  table.closure_type));
 }
 
 }  // namespace
 
-bool is_unnamed(std::string_view name) { return name == unnamed_key || parse_address(name); }
-
-std::string without_unique(std::string_view name) {
-    const bool from_compiler = name.starts_with("CAF:") || is_generated(name.substr(0, name.rfind('_')));
-    return from_compiler ? strip_unique(name, false) : std::string(name);
-}
-
-std::string_view file_of(std::string_view source) {
-    // The span is the longest tail of digits and punctuation, which spares a Windows drive's colon.
-    const std::size_t span = source.find(':', source.find_last_not_of("0123456789:,()-") + 1);
-    return source.substr(0, span);
-}
-
-std::optional<int> line_of(std::string_view source) {
-    const std::size_t start = source.find_first_of("0123456789", file_of(source).size());
-    int line = 0;
-    if (start == npos || std::from_chars(source.data() + start, source.data() + source.size(), line).ec != std::errc{})
-        return std::nullopt;
-    return line;
-}
-
-std::string file_and_line(std::string_view source) {
-    const auto line = line_of(source);
-    return line ? fmt::format("{}:{}", file_of(source), *line) : std::string(source);
+Name stable_key(const Name& name) {
+    if (const auto* const stack = name.as<Name::Stack>()) return key_of(*stack);
+    if (const auto* const closure = name.as<Name::Closure>()) return key_of(*closure);
+    if (const auto* const info = name.as<Name::Info>())
+        return info->table ? key_of(*info->table) : Name::of_unnamed_info_tables();
+    if (const auto* const location = name.as<Name::Location>())
+        return Name::of_location(valid_utf8(location->span.file()));
+    return name.is_remainder() ? name : Name(without_unique(name.text()));
 }
 
 std::string stable_key(const CostCentre& centre) {
-    return valid_utf8(CostCentre{without_unique(centre.label), centre.module}.qualified());
-}
-
-std::string stable_key(const Band& band, const Heap& heap) {
-    return band.left_out > 0 ? "" : valid_utf8(key_bytes(band, heap));
+    return CostCentre{without_unique(centre.label), valid_utf8(centre.module)}.qualified();
 }
 
 }  // namespace heapscope

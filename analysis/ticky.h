@@ -27,7 +27,7 @@ struct TickyRanking {
     };
     for (const TickyCounter& counter : counters) add(ranking.total, counter, 1);
     std::erase_if(counters,
-                  [&](const TickyCounter& counter) { return !filter.passes({counter.name, counter.source}); });
+                  [&](const TickyCounter& counter) { return !filter.passes({counter.name, counter.source.text()}); });
     std::ranges::stable_sort(counters, std::greater{}, [&](const TickyCounter& counter) {
         return std::pair(by_entries ? 0 : counter.allocated, counter.entries);
     });

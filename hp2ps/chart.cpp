@@ -65,7 +65,7 @@ std::vector<Fill> hp2ps_fills(const Hp2psPlan& plan, const Hp2psArguments& argum
                               const std::optional<AuxFile>& previous) {
     std::vector<FillRequest> requests = fill_requests(plan.layers.layers, palette_for(arguments));
     for (std::size_t i = 0; previous && i < requests.size(); ++i) {
-        const auto shade = previous->shades.find(plan.layers.layers[i].band.name);
+        const auto shade = previous->shades.find(plan.layers.layers[i].band.name.label());
         if (!requests[i].fixed && shade != previous->shades.end())
             requests[i].fixed = fill_of(shade->second, arguments);
     }
@@ -75,9 +75,10 @@ std::vector<Fill> hp2ps_fills(const Hp2psPlan& plan, const Hp2psArguments& argum
 std::string write_aux_file(const Hp2psPlan& plan, const std::vector<Fill>& fills, const Hp2psArguments& arguments) {
     const auto& layers = plan.layers.layers;
     std::string file = fmt::format("X_RANGE {:.2f}\nY_RANGE {:.2f}\n", plan.x_range, plan.y_range);
-    for (std::size_t i = 0; i < layers.size(); ++i) file += fmt::format("ORDER {} {}\n", layers[i].band.name, i + 1);
+    for (std::size_t i = 0; i < layers.size(); ++i)
+        file += fmt::format("ORDER {} {}\n", layers[i].band.name.label(), i + 1);
     for (std::size_t i = 0; i < layers.size(); ++i) {
-        file += fmt::format("SHADE {} {:.{}f}\n", layers[i].band.name, shade_of(fills[i], arguments.colour),
+        file += fmt::format("SHADE {} {:.{}f}\n", layers[i].band.name.label(), shade_of(fills[i], arguments.colour),
                             arguments.colour ? 6 : 2);
     }
     return file;

@@ -48,12 +48,12 @@ std::vector<BandId> order_bands(const Heap& heap, const Hp2psArguments& argument
         std::ranges::stable_sort(order, {}, [&](BandId id) { return squares[id]; });
     }
     if (arguments.by_name != Hp2psArguments::NameOrder::None) {
-        std::ranges::sort(order, {}, [&](BandId id) -> const std::string& { return heap.bands[id].name; });
+        std::ranges::sort(order, {}, [&](BandId id) { return heap.bands[id].name.label(); });
         if (arguments.by_name == Hp2psArguments::NameOrder::SmallestOnTop) std::ranges::reverse(order);
     }
     if (previous) {
         std::ranges::stable_sort(order, {}, [&](BandId id) {
-            const auto known = previous->order.find(heap.bands[id].name);
+            const auto known = previous->order.find(heap.bands[id].name.label());
             return known == previous->order.end() ? 0 : known->second;
         });
     }
@@ -61,7 +61,7 @@ std::vector<BandId> order_bands(const Heap& heap, const Hp2psArguments& argument
 }
 
 void drop_remainder(Heap& heap) {
-    if (heap.bands.empty() || heap.bands.back().left_out == 0) return;
+    if (heap.bands.empty() || !heap.bands.back().name.is_remainder()) return;
     heap.bands.pop_back();
     for (Census& census : heap.censuses) {
         if (census.sizes.empty() || census.sizes.back().band != heap.bands.size()) continue;
@@ -92,10 +92,11 @@ Hp2psPlan plan_hp2ps(Heap heap, const Hp2psArguments& arguments, const std::opti
 
     const bool has_other = arguments.most_bands != 0 && heap.bands.size() > arguments.most_bands;
     if (has_other) {
-        std::vector<BandId> highest(arguments.most_bands - 1);
-        std::iota(highest.begin(), highest.end(), static_cast<BandId>(heap.bands.size() - highest.size()));
+        std::vector<BandId> highest;
+        std::ranges::copy(heap.bands.ids() | std::views::drop(heap.bands.size() + 1 - arguments.most_bands),
+                          std::back_inserter(highest));
         keep_only(heap, highest);
-        heap.bands.back().name = "OTHER";
+        heap.bands.back().name = Name::of_remainder(heap.bands.back().count(), "OTHER");
     }
 
     Hp2psPlan plan{.layers = layers_of(heap), .byte_seconds = area_with_ramps(heap)};

@@ -1,11 +1,11 @@
 #include "parsers/read.h"
 
-#include "parsers/baseline/reader.h"
+#include <numeric>
+
 #include "parsers/error.h"
 #include "parsers/eventlog/reader.h"
 #include "parsers/hp/reader.h"
 #include "parsers/input/decode.h"
-#include "parsers/model/band_name.h"
 #include "parsers/prof/reader.h"
 #include "parsers/snapshot/reader.h"
 #include "parsers/statistics/reader.h"
@@ -22,7 +22,8 @@ Profile read_any_format(Input& input, const ReadOptions& options) {
     if (looks_like_eventlog(start)) return read_eventlog(input, options);
     if (looks_like_snapshot(start)) return read_snapshot(input);
     if (looks_like_hp(start)) return read_hp(input, options);
-    if (looks_like_baseline(start)) return read_baseline(input);
+    if (looks_like_baseline(input))
+        throw Error("this is a stored baseline, not a profile; give it alone to --baseline or to diff");
     if (looks_like_prof(start)) return read_prof(input, options);
     // Statistics can lie anywhere in a program's output, so any other text is searched for them.
     if (start.find('\0') == std::string_view::npos) {
@@ -44,8 +45,6 @@ Profile read_input(const std::string& name, Input& input, const ReadOptions& opt
     return profile;
 }
 
-std::string name_of(const std::string& path) { return path == "-" ? "standard input" : path; }
-
 }  // namespace
 
 Profile read_profile(const std::string& name, std::unique_ptr<Source> source, const ReadOptions& options) {
@@ -53,26 +52,36 @@ Profile read_profile(const std::string& name, std::unique_ptr<Source> source, co
     return read_input(name, input, options);
 }
 
-Profile read_file(const std::string& path, const ReadOptions& options) {
-    return std::move(read_files({path}, options).front());
+bool looks_like_baseline(Input& input) {
+    const std::string_view start = trim(input.peek(4096).substr(0, 4096));
+    return !looks_like_hp(start) && contains(start, fmt::format("\"{}\"", baseline_key));
 }
 
-std::vector<Profile> read_files(const std::vector<std::string>& paths, ReadOptions options) {
+std::vector<OpenFile> open_files(const std::vector<std::string>& paths, Progress* progress) {
+    std::vector<OpenFile> files;
+    for (const std::string& path : paths) {
+        const std::string name = path == "-" ? "standard input" : path;
+        files.push_back({name, about_file(name, [&] { return decode(file_source(path, progress)); })});
+    }
+    return files;
+}
+
+std::vector<Profile> read_files(std::vector<OpenFile> files, ReadOptions options) {
     // An eventlog keeps only the IPE records that are needed, so it waits until the other files have said which those
     // are.
-    std::vector<Profile> profiles(paths.size());
-    std::vector<std::pair<std::size_t, Input>> eventlogs;
-    for (std::size_t i = 0; i < paths.size(); ++i) {
-        Input input = about_file(name_of(paths[i]), [&] { return decode(file_source(paths[i], options.progress)); });
-        if (looks_like_eventlog(input.peek(4))) {
-            eventlogs.emplace_back(i, std::move(input));
-            continue;
-        }
-        profiles[i] = read_input(name_of(paths[i]), input, options);
-        if (profiles[i].heap) options.info_tables_wanted.merge(addresses_in(*profiles[i].heap));
+    std::vector<Profile> profiles(files.size());
+    std::vector<std::size_t> order(files.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return looks_like_eventlog(files[i].input.peek(4)); });
+    for (const std::size_t i : order) {
+        profiles[i] = read_input(files[i].name, files[i].input, options);
+        if (profiles[i].heap && i != order.back()) options.info_tables_wanted.merge(profiles[i].heap->addresses());
     }
-    for (auto& [i, input] : eventlogs) profiles[i] = read_input(name_of(paths[i]), input, options);
     return profiles;
+}
+
+Profile read_file(const std::string& path, const ReadOptions& options) {
+    return std::move(read_files(open_files({path}, options.progress), options).front());
 }
 
 }  // namespace heapscope

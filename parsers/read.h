@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "parsers/input/input.h"
 #include "parsers/model/profile.h"
 #include "parsers/read_options.h"
 
@@ -16,7 +17,17 @@ namespace heapscope {
 /// `-` is standard input.
 [[nodiscard]] Profile read_file(const std::string& path, const ReadOptions& options = {});
 
+struct OpenFile {
+    std::string name;
+    Input input;
+};
+[[nodiscard]] std::vector<OpenFile> open_files(const std::vector<std::string>& paths, Progress* progress = nullptr);
+
 /// The files of one run, in the order given.
-[[nodiscard]] std::vector<Profile> read_files(const std::vector<std::string>& paths, ReadOptions options = {});
+[[nodiscard]] std::vector<Profile> read_files(std::vector<OpenFile> files, ReadOptions options = {});
+
+/// What marks a stored baseline, which `storage/` reads and the functions above refuse.
+constexpr const char* baseline_key = "heapscope_baseline";
+[[nodiscard]] bool looks_like_baseline(Input& input);
 
 }  // namespace heapscope

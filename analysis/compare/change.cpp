@@ -11,19 +11,19 @@ namespace {
 /// A report and the runtime count differently: only the runtime's figures include profiling headers and GC.
 enum class Origin : std::uint8_t { Report, Runtime };
 
-std::optional<double> figure_by(const Measurements& digest, Figure figure, Origin origin) {
+std::optional<double> figure_by(const Measurements& run, Figure figure, Origin origin) {
     if (figure == Figure::Peak || figure == Figure::Mean) {
-        if (!digest.heap || digest.heap->censuses == 0) return std::nullopt;
-        return figure == Figure::Peak ? digest.heap->whole.peak : digest.heap->whole.mean;
+        if (!run.heap || run.heap->censuses == 0) return std::nullopt;
+        return figure == Figure::Peak ? run.heap->whole.peak : run.heap->whole.mean;
     }
     if (origin == Origin::Report) {
-        if (!digest.costs) return std::nullopt;
-        return figure == Figure::Allocation ? digest.costs->bytes
-               : figure == Figure::Time     ? std::optional(digest.costs->time)
+        if (!run.costs) return std::nullopt;
+        return figure == Figure::Allocation ? run.costs->bytes
+               : figure == Figure::Time     ? std::optional(run.costs->time)
                                             : std::nullopt;
     }
-    if (!digest.runtime) return std::nullopt;
-    const RuntimeMeasurements& runtime = *digest.runtime;
+    if (!run.runtime) return std::nullopt;
+    const RuntimeMeasurements& runtime = *run.runtime;
     return figure == Figure::Allocation  ? runtime.allocated
            : figure == Figure::Residency ? runtime.max_live
            : figure == Figure::Memory    ? runtime.memory_in_use
@@ -39,6 +39,7 @@ void add_causes(std::map<std::string, Contribution>& causes, const std::map<std:
         if (amount == 0) return;
         Contribution& cause = causes.try_emplace(causes.end(), key)->second;
         cause.amount += amount;
+        cause.key = (b != nullptr ? b : a)->name;
         if (b != nullptr) cause.source = b->source;
     });
 }
@@ -71,7 +72,7 @@ std::vector<Contribution> causes_of(Figure figure, const std::vector<const Measu
     std::vector<Contribution> causes;
     for (auto& [key, sum] : sums) {
         if (sum.amount != 0)
-            causes.push_back({key, std::move(sum.source), sum.amount / static_cast<double>(baselines.size())});
+            causes.push_back({sum.key, std::move(sum.source), sum.amount / static_cast<double>(baselines.size())});
     }
     std::ranges::stable_sort(causes, std::greater{}, &Contribution::amount);
     return causes;
@@ -104,7 +105,13 @@ double mean_noise(const HeapMeasurements& before, const HeapMeasurements& now) {
         const double in_proportion = a.peak > 0 ? higher * a.mean / a.peak : 0;
         return std::max(0.0, std::min(sign * (b.mean - a.mean), std::max(beyond_sampling, in_proportion)));
     });
-    double borne_out = 0;
+    // What is filtered out has no peak of its own to show otherwise, so its change counts in full.
+    const auto unlisted = [](const HeapMeasurements& heap) {
+        double mean = heap.whole.mean;
+        for (const auto& [key, band] : heap.bands) mean -= band.mean;
+        return mean;
+    };
+    double borne_out = std::max(0.0, sign * (unlisted(now) - unlisted(before)));
     for (const auto& [key, band] : bands) borne_out += band.amount;
     if (borne_out >= sign * (now.whole.mean - before.whole.mean) / 2) return sampling;
 
@@ -116,9 +123,9 @@ double mean_noise(const HeapMeasurements& before, const HeapMeasurements& now) {
 
 }  // namespace
 
-std::optional<double> figure_of(const Measurements& digest, Figure figure) {
-    const auto reported = figure_by(digest, figure, Origin::Report);
-    return reported ? reported : figure_by(digest, figure, Origin::Runtime);
+std::optional<double> figure_of(const Measurements& run, Figure figure) {
+    const auto reported = figure_by(run, figure, Origin::Report);
+    return reported ? reported : figure_by(run, figure, Origin::Runtime);
 }
 
 std::optional<Change> change_of(Figure figure, std::span<const Measurements> baselines, const Measurements& now) {

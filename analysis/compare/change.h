@@ -4,15 +4,15 @@
 #include <map>
 #include <span>
 
-#include "parsers/model/digest.h"
-#include "parsers/model/policy.h"
+#include "analysis/compare/measurements.h"
+#include "analysis/compare/policy.h"
 
 namespace heapscope {
 
 /// A band's or a cost centre's part in a change.
 struct Contribution {
-    std::string key;
-    std::string source;
+    Name key;
+    SourceSpan source;
     double amount = 0;
 };
 
@@ -37,7 +37,7 @@ void for_each_pair(const std::map<std::string, Entry>& before, const std::map<st
     }
 }
 
-[[nodiscard]] std::optional<double> figure_of(const Measurements& digest, Figure figure);
+[[nodiscard]] std::optional<double> figure_of(const Measurements& run, Figure figure);
 
 /// Nothing unless the run and at least one baseline measure the figure in the same way.
 [[nodiscard]] std::optional<Change> change_of(Figure figure, std::span<const Measurements> baselines,

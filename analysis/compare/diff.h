@@ -1,40 +1,45 @@
 // Everything that changed between two runs.
 #pragma once
 
+#include "analysis/compare/align.h"
 #include "analysis/compare/change.h"
-#include "analysis/compare/digest.h"
-#include "analysis/heap/layers.h"
-#include "analysis/tree/frames.h"
 
 namespace heapscope {
 
+enum class Presence : std::uint8_t { Both, New, Gone };
+
 template <class Entry>
 struct EntryChange {
-    std::string key;
-    std::optional<Entry> before;  // nothing if it is new
-    std::optional<Entry> now;     // nothing if it has vanished
+    Entry before;  // zeros if the run lacks it
+    Entry now;
+    Presence presence = Presence::Both;
+
+    [[nodiscard]] const Entry& latest() const { return presence == Presence::Gone ? before : now; }
+};
+
+/// Those that changed at all, the largest change first.
+template <class Entry>
+struct EntryChanges {
+    std::vector<EntryChange<Entry>> rows;
+    std::size_t rest_count = 0;
+    EntryChange<Entry> rest;  // without peaks, which do not add up
 };
 
 struct Diff {
+    Alignment alignment;
+    std::shared_ptr<const Measurements> before;  // aligned
+    std::shared_ptr<const Measurements> now;
+    Diagnostics diagnostics;
+
     std::vector<Change> totals;
     std::vector<Change> notable;  // those beyond the noise, the most telling first
-    // Those that changed at all, the largest change first.
-    std::vector<EntryChange<BandMeasurements>> bands;
-    std::vector<EntryChange<CentreMeasurements>> centres;
+    std::optional<Change> asked;  // the total of the metric that was asked for, notable or not
+    EntryChanges<BandMeasurements> bands;
+    EntryChanges<CentreMeasurements> centres;
 };
 
-/// Throws if the two measure nothing in common.
-[[nodiscard]] Diff diff_runs(const Measurements& before, const Measurements& now);
-
-/// The same layers in the same order for both heaps, whose bands are named by stable key.
-[[nodiscard]] std::pair<Layers, Layers> shared_layers(Heap before, Heap now, std::size_t top);
-
-/// Both runs' stacks in one tree. A stack is as wide as its cost in the run where that is larger.
-struct TreeDiff {
-    CallTree tree;
-    std::vector<Frame> frames;
-    std::vector<double> changes;  // of each frame's total, in bytes, seconds or entries
-};
-[[nodiscard]] TreeDiff diff_trees(const CallTree& before, const CallTree& now, Metric metric, Pruning pruning);
+/// Lists the `top` largest changes, of `metric` if there is one. Throws if the two cannot be compared.
+[[nodiscard]] Diff diff_runs(const Baseline& before, const Baseline& now, std::size_t top,
+                             std::optional<Metric> metric = std::nullopt);
 
 }  // namespace heapscope

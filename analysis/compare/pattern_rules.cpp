@@ -1,8 +1,4 @@
-
-
-#include <algorithm>
-#include <functional>
-#include <map>
+// The budgets for bands and cost centres.
 #include <numeric>
 
 #include "analysis/compare/rules.h"
@@ -11,25 +7,21 @@
 namespace heapscope {
 namespace {
 
-using Rule = RuleResult::Rule;
-
-/// What a budget adds up: each band's mean, or each cost centre's allocation.
-std::optional<std::vector<Contribution>> parts_of(const Measurements& digest, Rule rule) {
+/// What a budget adds up: each band's mean, or each cost centre's allocation. Nothing if the run does not measure that.
+template <class Picks>
+std::optional<std::vector<Contribution>> parts_of(const Measurements& run, Rule rule, Picks picks) {
     std::vector<Contribution> parts;
     if (rule == Rule::Band) {
-        if (!figure_of(digest, Figure::Mean)) return std::nullopt;
-        for (const auto& [key, band] : digest.heap->bands) parts.push_back({key, band.source, band.mean});
+        if (!figure_of(run, Figure::Mean)) return std::nullopt;
+        for (const auto& [key, band] : run.heap->bands) {
+            if (picks(key)) parts.push_back({band.name, band.source, band.mean});
+        }
     } else {
-        if (!digest.costs || !digest.costs->bytes) return std::nullopt;
-        for (const auto& [key, centre] : digest.costs->centres) parts.push_back({key, centre.source, centre.bytes});
+        if (!run.costs || !run.costs->bytes) return std::nullopt;
+        for (const auto& [key, centre] : run.costs->centres) {
+            if (picks(key)) parts.push_back({centre.name, centre.source, centre.bytes});
+        }
     }
-    return parts;
-}
-
-std::vector<Contribution> matching(std::vector<Contribution> parts, const std::string& pattern) {
-    std::erase_if(parts, [filter = Filter{{pattern}}](const Contribution& part) {
-        return !filter.passes({part.key, part.source});
-    });
     return parts;
 }
 
@@ -37,101 +29,87 @@ double sum_of(const std::vector<Contribution>& parts) {
     return std::transform_reduce(parts.begin(), parts.end(), 0.0, std::plus{}, std::mem_fn(&Contribution::amount));
 }
 
-double joint_peak(const Heap& heap, const std::vector<Contribution>& parts) {
-    std::vector<BandId> bands;
-    for (BandId id = 0; id < heap.bands.size(); ++id) {
-        if (std::ranges::binary_search(parts, heap.bands[id].name, {}, &Contribution::key)) bands.push_back(id);
-    }
-    return std::ranges::max(totals_of(heap, bands));
-}
-
 std::optional<Contribution> largest_of(const std::vector<Contribution>& parts) {
     return parts.empty() ? std::nullopt : std::optional(std::ranges::max(parts, {}, &Contribution::amount));
 }
 
-/// Nothing if no baseline measures such parts.
-std::optional<RuleResult> rule_on_growth(RuleResult ruling, std::vector<Contribution> parts,
-                                         const std::vector<Measurements>& baselines, const Measurements& now,
-                                         double tolerance, double floor) {
+/// `parts` are what the pattern picks now, under these keys.
+void judge_growth(Gate& gate, RuleResult result, std::vector<Contribution> parts, const std::set<std::string>& keys,
+                  double tolerance) {
     std::vector<double> sums;
     std::map<std::string, double> old;
-    for (const Measurements& baseline : baselines) {
-        const auto all = parts_of(baseline, ruling.rule);
-        if (!all) continue;
-        // Sources are not stored, so a part counts if it matches here or has the key of one that matches now.
-        double sum = 0;
-        for (const Contribution& part : *all) {
-            if (!matches_pattern(ruling.pattern, part.key) &&
-                !std::ranges::binary_search(parts, part.key, {}, &Contribution::key))
-                continue;
-            sum += part.amount;
-            old[part.key] += part.amount;
-        }
-        sums.push_back(sum);
-        const double omitted = ruling.rule == Rule::Band ? baseline.heap->omitted_below : baseline.costs->omitted_below;
+    double floor = gate.policy.floor;
+    for (const Measurements& baseline : gate.baselines) {
+        const auto old_parts = parts_of(baseline, result.rule, [&](const std::string& key) {
+            return keys.contains(key) || matches_pattern(result.pattern, key);
+        });
+        if (!old_parts) continue;
+        for (const Contribution& part : *old_parts) old[part.key.text()] += part.amount;
+        sums.push_back(sum_of(*old_parts));
+
+        const double omitted =
+            result.rule == Rule::Band ? baseline.heap->omitted_below : baseline.costs->omitted_below.value_or(0);
         double unknown = 0;
-        for (const Contribution& part : parts) unknown += old.contains(part.key) ? 0 : std::min(part.amount, omitted);
-        if (ruling.rule == Rule::CostCentre)
-            unknown += static_cast<double>(parts.size()) * (baseline.costs->rounding + now.costs->rounding);
-        floor = std::max(floor, unknown + tolerance * sum);
+        for (const Contribution& part : parts)
+            unknown += old.contains(part.key.text()) ? 0 : std::min(part.amount, omitted);
+        if (result.rule == Rule::CostCentre)
+            unknown += static_cast<double>(parts.size()) * (baseline.costs->rounding + gate.now->costs->rounding);
+        floor = std::max(floor, unknown + tolerance * sums.back());
     }
-    if (sums.empty()) return std::nullopt;
+    if (sums.empty()) {
+        gate.lacks_baseline_for(result.pattern);
+        return;
+    }
+
     const auto count = static_cast<double>(sums.size());
     const Change change{.before = std::reduce(sums.begin(), sums.end()) / count,
                         .now = sum_of(parts),
                         .noise = std::ranges::max(sums) - std::ranges::min(sums)};
-    for (Contribution& part : parts) part.amount -= old[part.key] / count;
-    ruling.value = change.now;
-    ruling.baseline = change.before;
-    ruling.limit = change.before + margin_of(change, tolerance, floor);
-    ruling.culprit = largest_of(parts);
-    return ruling;
+    for (Contribution& part : parts) part.amount -= old[part.key.text()] / count;
+    result.value = change.now;
+    result.baseline = change.before;
+    result.limit = change.before + margin_of(change, tolerance, floor);
+    result.culprit = largest_of(parts);
+    gate.judge(std::move(result));
+}
+
+void judge_budget(Gate& gate, Rule rule, const std::string& pattern, const Budget& budget) {
+    const bool of_bands = rule == Rule::Band;
+    const Match match = match_of(gate, pattern);
+    const std::set<std::string>& keys = of_bands ? match.band_keys : match.centre_keys;
+    const auto parts = parts_of(*gate.now, rule, [&](const std::string& key) { return keys.contains(key); });
+    if (!parts) {
+        gate.cannot_tell(fmt::format("the budget for {} needs {}", pattern,
+                                     of_bands ? "a heap profile with censuses" : "a .prof report"));
+        return;
+    }
+    // A mistyped or outdated pattern would otherwise pass for ever.
+    if (parts->empty()) {
+        gate.cannot_tell(fmt::format("the budget's pattern {} matches no {}; correct it, or remove the budget", pattern,
+                                     of_bands ? "band" : "cost centre"));
+        return;
+    }
+    if (budget.most)
+        gate.judge(
+            {.rule = rule,
+             .figure = of_bands ? Figure::Peak : Figure::Allocation,
+             .pattern = pattern,
+             .value = of_bands ? std::ranges::max(totals_of(*gate.run.live_heap(), match.bands)) : sum_of(*parts),
+             .limit = budget.most,
+             .culprit = largest_of(*parts)});
+    if (budget.growth)
+        judge_growth(gate, {.rule = rule, .figure = of_bands ? Figure::Mean : Figure::Allocation, .pattern = pattern},
+                     *parts, keys, *budget.growth);
 }
 
 }  // namespace
 
-void apply_pattern_rules(Trial& trial) {
-    auto& [run, policy, baselines, result] = trial;
-    for (const Rule rule : {Rule::Band, Rule::CostCentre}) {
-        const bool of_bands = rule == Rule::Band;
-        for (const auto& [pattern, budget] : of_bands ? policy.bands : policy.centres) {
-            const auto all = parts_of(run.digest, rule);
-            if (!all) {
-                trial.cannot_tell(fmt::format("the budget for {} needs {}", pattern,
-                                              of_bands ? "a heap profile with censuses" : "a .prof report"));
-                continue;
-            }
-            const std::vector<Contribution> parts = matching(*all, pattern);
-            if (parts.empty()) {
-                result.warnings.push_back(
-                    fmt::format("the budget's pattern {} matches no {}", pattern, of_bands ? "band" : "cost centre"));
-                continue;
-            }
-            if (budget.most)
-                trial.judge({.rule = rule,
-                             .figure = of_bands ? Figure::Peak : Figure::Allocation,
-                             .pattern = pattern,
-                             .value = of_bands ? joint_peak(*run.heap, parts) : sum_of(parts),
-                             .limit = budget.most,
-                             .culprit = largest_of(parts)});
-            if (!budget.growth) continue;
-            if (auto ruling = rule_on_growth(
-                    {.rule = rule, .figure = of_bands ? Figure::Mean : Figure::Allocation, .pattern = pattern}, parts,
-                    baselines, run.digest, *budget.growth, policy.floor)) {
-                trial.judge(std::move(*ruling));
-            } else {
-                trial.lacks_baseline_for(pattern);
-            }
-        }
-    }
-    for (const Acceptance& accepted : policy.accepted) {
-        const auto matches_any = [&](Rule rule) {
-            return !matching(parts_of(run.digest, rule).value_or(std::vector<Contribution>{}), accepted.pattern)
-                        .empty();
-        };
-        if (!matches_any(Rule::Band) && !matches_any(Rule::CostCentre))
-            result.warnings.push_back(
-                fmt::format("the accepted pattern {} matches no band or cost centre", accepted.pattern));
+void apply_pattern_rules(Gate& gate) {
+    for (const auto& [pattern, budget] : gate.policy.bands) judge_budget(gate, Rule::Band, pattern, budget);
+    for (const auto& [pattern, budget] : gate.policy.centres) judge_budget(gate, Rule::CostCentre, pattern, budget);
+    for (const Acceptance& accepted : gate.policy.accepted) {
+        if (const Match match = match_of(gate, accepted.pattern); match.bands.empty() && match.centre_keys.empty())
+            gate.warn(fmt::format("the accepted pattern {} matches no band or cost centre", accepted.pattern));
     }
 }
 

@@ -1,48 +1,60 @@
-// The three families of rules that the gate applies. Each adds its rulings to the trial.
+// The three families of rules that a comparison applies. Each adds its results to the gate.
 #pragma once
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "analysis/compare/gate.h"
+#include "analysis/compare/align.h"
+#include "analysis/compare/comparison.h"
 
 namespace heapscope {
 
-struct Trial {
-    const ComparedRun& run;
+/// A comparison that is under way.
+struct Gate {
+    const Analysis& run;
     const Policy& policy;
-    std::vector<Measurements> baselines;  // the sound ones
-    GateResult result;
+    // Only where there is a baseline or a budget:
+    Alignment alignment;
+    std::shared_ptr<const Measurements> now;  // the run's, aligned
+    std::vector<Measurements> baselines;      // the sound ones, aligned
+    Comparison comparison;
 
+    void warn(std::string message) { comparison.diagnostics.warnings.push_back(std::move(message)); }
     void cannot_tell(std::string reason) {
-        result.rulings.push_back({.verdict = Verdict::Inconclusive, .reason = std::move(reason)});
+        comparison.results.push_back({.verdict = Verdict::Inconclusive, .reason = std::move(reason)});
     }
     void lacks_baseline_for(std::string_view budget) {
         cannot_tell(fmt::format("the budget for {} is relative, and no baseline measures that", budget));
     }
-
     /// Passes or fails it by its value and limit.
-    void judge(RuleResult ruling) {
-        ruling.verdict = ruling.value > ruling.limit ? Verdict::Fail : Verdict::Pass;
-        result.rulings.push_back(std::move(ruling));
-    }
-
-    [[nodiscard]] const Acceptance* acceptance_of(const Contribution& growth) const {
-        const auto found = std::ranges::find_if(policy.accepted, [&](const Acceptance& accepted) {
-            return Filter{{accepted.pattern}}.passes({growth.key, growth.source}) &&
-                   growth.amount <= accepted.up_to.value_or(growth.amount);
-        });
-        return found == policy.accepted.end() ? nullptr : &*found;
+    void judge(RuleResult result) {
+        result.verdict = result.value > result.limit ? Verdict::Fail : Verdict::Pass;
+        comparison.results.push_back(std::move(result));
     }
 };
 
-void apply_leak_rules(Trial& trial);
-void apply_total_rules(Trial& trial);
+/// What a pattern picks. It is tried on the run's own names, so that it means the same with any baseline or with none.
+struct Match {
+    std::vector<BandId> bands;  // of the live heap
+    std::set<std::string> band_keys;
+    std::set<std::string> centre_keys;
+};
+[[nodiscard]] Match match_of(const Gate& gate, const std::string& pattern);
 
+/// Finds the growth that the policy accepts.
+class Acceptances {
+public:
+    explicit Acceptances(const Gate& gate);
+    /// Null unless it is accepted.
+    [[nodiscard]] const Acceptance* of(const Contribution& growth) const;
+
+private:
+    std::vector<std::pair<const Acceptance*, Match>> matches_;
+};
+
+void apply_leak_rules(Gate& gate);
+void apply_total_rules(Gate& gate);
 /// A budget holds for the sum of all that its pattern matches: a size caps the bands' peak or the cost centres'
-/// allocation, and a percentage the growth of the bands' mean or of that allocation. Warns of patterns, the accepted
-/// ones too, that match nothing.
-void apply_pattern_rules(Trial& trial);
+/// allocation, and a percentage the growth of the bands' mean or of that allocation.
+void apply_pattern_rules(Gate& gate);
 
 }  // namespace heapscope

@@ -8,125 +8,128 @@ namespace heapscope {
 namespace {
 
 /// The largest band or cost centre, when there is no baseline to say which one grew.
-std::optional<Contribution> largest_part(const Measurements& digest, Figure figure) {
+std::optional<Contribution> largest_part(const Measurements& run, Figure figure) {
     const Measurements empty{
-        .heap = HeapMeasurements{.censuses = 1}, .costs = CostMeasurements{.bytes = 0}, .runtime = digest.runtime};
-    const auto change = change_of(figure, {&empty, 1}, digest);
+        .heap = HeapMeasurements{.censuses = 1}, .costs = CostMeasurements{.bytes = 0}, .runtime = run.runtime};
+    const auto change = change_of(figure, {&empty, 1}, run);
     return change && !change->causes.empty() ? std::optional(change->causes.front()) : std::nullopt;
 }
 
 /// How much of the peak is accepted growth. Another band may peak in another phase, so this looks at every census:
 /// it is how far the peak would fall if the accepted bands were held to what they were at the baseline's peak.
-double accepted_peak(const Trial& trial, RuleResult& ruling) {
+double accepted_peak(const Gate& gate, const Acceptances& acceptances, RuleResult& result) {
     const auto baseline = std::ranges::find_if(
-        trial.baselines, [](const Measurements& digest) { return figure_of(digest, Figure::Peak).has_value(); });
-    const Heap& heap = *trial.run.heap;
-    std::vector<BandId> accepted;
+        gate.baselines, [](const Measurements& run) { return figure_of(run, Figure::Peak).has_value(); });
+    std::set<std::string> accepted_keys;
     double old_size = 0;
-    for (BandId id = 0; id < heap.bands.size(); ++id) {
-        const Band& band = heap.bands[id];
-        if (band.left_out > 0) continue;
-        const auto known = baseline->heap->bands.find(band.name);
+    for (const auto& [key, band] : gate.now->heap->bands) {
+        const auto known = baseline->heap->bands.find(key);
         const BandMeasurements before = known == baseline->heap->bands.end() ? BandMeasurements{} : known->second;
-        const Contribution rise{band.name, band.source, trial.run.digest.heap->bands.at(band.name).peak - before.peak};
-        if (const Acceptance* const acceptance = trial.acceptance_of(rise)) {
-            accepted.push_back(id);
+        const Contribution rise{band.name, band.source, band.peak - before.peak};
+        if (const Acceptance* const acceptance = acceptances.of(rise)) {
+            accepted_keys.insert(key);
             old_size += before.at_heap_peak;
-            if (rise.amount > 0) ruling.reason = "accepted: " + acceptance->reason;
-        } else if (rise.amount > (ruling.culprit ? ruling.culprit->amount : 0)) {
-            ruling.culprit = rise;
+            if (rise.amount > 0) result.reason = "accepted: " + acceptance->reason;
+        } else if (rise.amount > (result.culprit ? result.culprit->amount : 0)) {
+            result.culprit = rise;
         }
+    }
+    const Heap& heap = *gate.run.profile().heap;
+    std::vector<BandId> accepted;
+    for (const BandId id : heap.bands.ids()) {
+        if (accepted_keys.contains(gate.alignment.key_of(heap.bands[id].name).text())) accepted.push_back(id);
     }
     std::vector<double> held = totals_of(heap);
     std::ranges::transform(held, totals_of(heap, accepted), held.begin(),
                            [old_size](double total, double part) { return total - std::max(0.0, part - old_size); });
-    return *ruling.value - std::ranges::max(held);
+    return *result.value - std::ranges::max(held);
 }
 
-void rule_on_growth_of_total(Trial& trial, Change change, double tolerance) {
-    const double margin = margin_of(change, tolerance, trial.policy.floor);
-    RuleResult ruling{.rule = RuleResult::Rule::Total,
+void judge_growth(Gate& gate, Change change, double tolerance) {
+    const double margin = margin_of(change, tolerance, gate.policy.floor);
+    RuleResult result{.rule = Rule::Total,
                       .figure = change.figure,
                       .value = change.now,
                       .baseline = change.before,
                       .limit = change.before + margin,
                       .widened = margin == change.noise};
+    const Acceptances acceptances(gate);
     put_named_first(change.causes, &Contribution::amount, [](const Contribution& cause) { return cause.key; });
-    if (change.figure == Figure::Peak && !trial.policy.accepted.empty()) {
-        *ruling.limit += accepted_peak(trial, ruling);
+    if (change.figure == Figure::Peak && !gate.policy.accepted.empty()) {
+        *result.limit += accepted_peak(gate, acceptances, result);
     } else {
         for (const Contribution& cause : change.causes) {
             if (cause.amount <= 0) break;
-            if (const Acceptance* const accepted = trial.acceptance_of(cause)) {
-                *ruling.limit += cause.amount;
-                ruling.reason = "accepted: " + accepted->reason;
-            } else if (!ruling.culprit) {
-                ruling.culprit = cause;
+            if (const Acceptance* const accepted = acceptances.of(cause)) {
+                *result.limit += cause.amount;
+                result.reason = "accepted: " + accepted->reason;
+            } else if (!result.culprit) {
+                result.culprit = cause;
             }
         }
     }
-    trial.judge(std::move(ruling));
-    const bool much_better = -change.amount() > margin_of(change, std::max(1.5 * tolerance, 0.1), trial.policy.floor);
-    if (much_better && change.figure != Figure::Time) trial.result.improvements.push_back(std::move(change));
+    gate.judge(std::move(result));
+    const bool much_better = -change.amount() > margin_of(change, std::max(1.5 * tolerance, 0.1), gate.policy.floor);
+    if (much_better && change.figure != Figure::Time) gate.comparison.improvements.push_back(std::move(change));
 }
 
 /// Says whether the figure was compared with a baseline.
-bool rule_on_total(Trial& trial, Figure figure) {
-    const Measurements& digest = trial.run.digest;
-    const Policy& policy = trial.policy;
+bool judge_total(Gate& gate, Figure figure) {
+    const Measurements& run = *gate.now;
+    const Policy& policy = gate.policy;
     const Budget budget = policy.totals.contains(figure) ? policy.totals.at(figure) : Budget{};
     const std::string_view name = figure_names.at(static_cast<std::size_t>(figure));
-    const auto value = figure_of(digest, figure);
+    const auto value = figure_of(run, figure);
     if ((budget.most || budget.growth) && !value) {
-        trial.cannot_tell(fmt::format("{} does not measure the {} that has a budget", digest.file, name));
+        gate.cannot_tell(fmt::format("{} does not measure the {} that has a budget", run.file, name));
         return false;
     }
     if (budget.most)
-        trial.judge({.rule = RuleResult::Rule::Total,
-                     .figure = figure,
-                     .value = value,
-                     .limit = budget.most,
-                     .culprit = value > budget.most ? largest_part(digest, figure) : std::nullopt});
+        gate.judge({.rule = Rule::Total,
+                    .figure = figure,
+                    .value = value,
+                    .limit = budget.most,
+                    .culprit = value > budget.most ? largest_part(run, figure) : std::nullopt});
 
     // What a stopped run allocated depends on when it was stopped, and censuses measure residency better.
-    const bool all_finished = digest.finished && std::ranges::all_of(trial.baselines, &Measurements::finished);
+    const bool all_finished = run.finished && std::ranges::all_of(gate.baselines, &Measurements::finished);
     const auto censused = [](const Measurements& run) { return figure_of(run, Figure::Peak).has_value(); };
     const bool skipped =
         (figure == Figure::Allocation && !all_finished && policy.allow_unfinished) ||
-        (figure == Figure::Residency && censused(digest) && std::ranges::any_of(trial.baselines, censused));
+        (figure == Figure::Residency && censused(run) && std::ranges::any_of(gate.baselines, censused));
     const auto tolerance = budget.growth ? budget.growth : skipped ? std::nullopt : usual_tolerance(figure);
     if (!tolerance) return false;
-    if (auto change = change_of(figure, trial.baselines, digest)) {
-        rule_on_growth_of_total(trial, std::move(*change), *tolerance);
+    if (auto change = change_of(figure, gate.baselines, run)) {
+        judge_growth(gate, std::move(*change), *tolerance);
         return true;
     }
     if (budget.growth) {
-        trial.lacks_baseline_for(name);
-    } else if (std::ranges::any_of(trial.baselines, [figure](const Measurements& baseline) {
+        gate.lacks_baseline_for(name);
+    } else if (std::ranges::any_of(gate.baselines, [figure](const Measurements& baseline) {
                    return figure_of(baseline, figure).has_value();
                })) {
-        trial.result.warnings.push_back(
-            fmt::format("the {} is not checked, since {} does not measure it as the baseline does", name, digest.file));
+        gate.warn(
+            fmt::format("the {} is not checked, since {} does not measure it as the baseline does", name, run.file));
     }
     return false;
 }
 
 }  // namespace
 
-void apply_total_rules(Trial& trial) {
+void apply_total_rules(Gate& gate) {
     bool compared = false;
     for (std::size_t figure = 0; figure < figure_names.size(); ++figure)
-        compared = rule_on_total(trial, static_cast<Figure>(figure)) || compared;
+        compared = judge_total(gate, static_cast<Figure>(figure)) || compared;
 
     // A profile that was left off the command line must not quietly take its rules with it.
-    const Measurements& digest = trial.run.digest;
-    const auto lost = [&](auto has) { return !has(digest) && std::ranges::any_of(trial.baselines, has); };
-    if (!trial.baselines.empty() && !compared) {
-        trial.cannot_tell(fmt::format("{} and the baseline measure nothing in common", digest.file));
+    const Measurements& run = *gate.now;
+    const auto lost = [&](auto has) { return !has(run) && std::ranges::any_of(gate.baselines, has); };
+    if (!gate.baselines.empty() && !compared) {
+        gate.cannot_tell(fmt::format("{} and the baseline measure nothing in common", run.file));
     } else if (lost([](const Measurements& run) { return run.heap.has_value(); })) {
-        trial.cannot_tell(fmt::format("the baseline has a heap profile and {} has none", digest.file));
+        gate.cannot_tell(fmt::format("the baseline has a heap profile and {} has none", run.file));
     } else if (lost([](const Measurements& run) { return run.costs && run.costs->bytes; })) {
-        trial.cannot_tell(fmt::format("the baseline has a .prof report and {} has none", digest.file));
+        gate.cannot_tell(fmt::format("the baseline has a .prof report and {} has none", run.file));
     }
 }
 

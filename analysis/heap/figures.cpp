@@ -1,68 +1,87 @@
 #include "analysis/heap/figures.h"
 
 #include <cmath>
+#include <functional>
 
 namespace heapscope {
+namespace {
 
-std::vector<double> census_weights(const Heap& heap) {
-    const auto& censuses = heap.censuses;
+template <class TimeOf>
+std::vector<double> trapezoid_weights(const std::vector<Census>& censuses, TimeOf time_of) {
+    const auto time = [&](std::size_t i) { return std::invoke(time_of, censuses[i]); };
     std::vector<double> weights(censuses.size());
     for (std::size_t i = 0; i < censuses.size(); ++i) {
-        const Seconds duration = censuses.back().time - censuses.front().time;
-        const Seconds around = censuses[std::min(i + 1, censuses.size() - 1)].time - censuses[i == 0 ? 0 : i - 1].time;
+        const Seconds duration = time(censuses.size() - 1) - time(0);
+        const Seconds around = time(std::min(i + 1, censuses.size() - 1)) - time(i == 0 ? 0 : i - 1);
         weights[i] = duration > 0 ? around / 2 / duration : 1.0 / static_cast<double>(censuses.size());
     }
     return weights;
 }
 
-HeapFigures measure(const Heap& heap) {
-    HeapFigures figures{.bands = std::vector<BandFigures>(heap.bands.size())};
-    if (heap.censuses.empty()) return figures;
+/// `sizes_of(census)` gives its sizes by the bands that are wanted.
+template <class SizesOf>
+HeapFigures measure_bands(const Heap& heap, std::size_t band_count, SizesOf sizes_of) {
+    HeapFigures figures{.bands = std::vector<BandFigures>(band_count)};
+    const auto& censuses = heap.censuses;
+    if (censuses.empty()) return figures;
 
     const std::vector<double> weights = census_weights(heap);
-    figures.duration = heap.censuses.back().time - heap.censuses.front().time;
-    const Seconds middle = heap.censuses.front().time + figures.duration / 2;  // the weighted mean of the times
+    const std::vector<double> widths = trapezoid_weights(censuses, &Census::time);
+    figures.duration = censuses.back().time - censuses.front().time;
+    const Seconds running = censuses.back().running_time() - censuses.front().running_time();
+    const Seconds middle = censuses.front().running_time() + running / 2;  // the weighted mean of the times
     double time_variance = 0;
-    for (std::size_t i = 0; i < heap.censuses.size(); ++i) {
-        const Census& census = heap.censuses[i];
+    double passed = 0;
+    for (std::size_t i = 0; i < censuses.size(); ++i) {
+        const Census& census = censuses[i];
         const double weight = weights[i];
-        const Seconds offset = census.time - middle;
+        const double late_weight = 3 * std::clamp((passed += weight) - 2.0 / 3, 0.0, weight);
+        const Seconds width = widths[i] * figures.duration;
+        const Seconds offset = census.running_time() - middle;
         time_variance += weight * offset * offset;
         figures.mean += weight * static_cast<double>(census.total);
+        figures.byte_seconds += width * static_cast<double>(census.total);
         if (census.total > figures.peak) {
             figures.peak = census.total;
             figures.peak_census = i;
         }
-        for (const BandSize& size : census.sizes) {
+        for (const BandSize& size : sizes_of(census)) {
             BandFigures& band = figures.bands[size.band];
-            const Bytes bytes = size.bytes;
-            const double weighted = weight * static_cast<double>(bytes);
-            band.peak = std::max(band.peak, bytes);
-            band.mean += weighted;
-            band.fitted_growth += weighted * offset;
-            band.deviation += weighted * static_cast<double>(bytes);  // the mean square, until the loop below
+            const auto bytes = static_cast<double>(size.bytes);
+            band.peak = std::max(band.peak, Bytes{size.bytes});
+            band.byte_seconds += width * bytes;
+            band.mean += weight * bytes;
+            band.late_mean += late_weight * bytes;
+            band.deviation += weight * bytes * bytes;  // the mean square, until the loop below
+            band.fitted_growth += weight * offset * bytes;
         }
     }
 
-    figures.peak_time = heap.censuses[figures.peak_census].time;
-    figures.byte_seconds = figures.mean * figures.duration;
-    for (const auto [band, bytes] : heap.censuses[figures.peak_census].sizes) figures.bands[band].at_heap_peak = bytes;
-    for (const auto [band, bytes] : heap.censuses.back().sizes) figures.bands[band].last = bytes;
+    figures.peak_time = censuses[figures.peak_census].time;
+    for (const auto [band, bytes] : sizes_of(censuses[figures.peak_census])) figures.bands[band].at_heap_peak = bytes;
+    for (const auto [band, bytes] : sizes_of(censuses.back())) figures.bands[band].last = bytes;
     for (BandFigures& band : figures.bands) {
-        band.fitted_growth = time_variance > 0 ? band.fitted_growth / time_variance * figures.duration : 0;
-        band.byte_seconds = band.mean * figures.duration;
+        band.fitted_growth = time_variance > 0 ? band.fitted_growth / time_variance * running : 0;
         band.deviation = std::sqrt(std::max(0.0, band.deviation - band.mean * band.mean));
     }
     return figures;
 }
 
-double unnamed_share(const Heap& heap) {
-    if (heap.breakdown != Breakdown::InfoTable) return 0;
-    const HeapFigures figures = measure(heap);
+}  // namespace
+
+std::vector<double> census_weights(const Heap& heap) { return trapezoid_weights(heap.censuses, &Census::running_time); }
+
+HeapFigures measure(const Heap& heap) { return measure_bands(heap, heap.bands.size(), std::mem_fn(&Census::sizes)); }
+
+HeapFigures measure(const Heap& heap, const BandMapping& mapping) {
+    CensusBuilder builder;
+    return measure_bands(heap, mapping.bands.size(),
+                         [&](const Census& census) { return builder.merged(census, mapping.new_ids).sizes; });
+}
+
+double unnamed_share(const Heap& heap, const HeapFigures& figures) {
     double unnamed = 0;
-    for (BandId id = 0; id < heap.bands.size(); ++id) {
-        if (heap.bands[id].info_table == no_id && heap.bands[id].left_out == 0) unnamed += figures.bands[id].mean;
-    }
+    for (const BandId id : heap.bands.ids()) unnamed += heap.bands[id].name.is_unnamed() ? figures.bands[id].mean : 0;
     return figures.mean > 0 ? unnamed / figures.mean : 0;
 }
 

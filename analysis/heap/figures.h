@@ -1,4 +1,5 @@
-// The figures of a heap and of each band. All are weighted by time, since censuses are unevenly spaced.
+// The figures of a heap and of each band. Censuses are unevenly spaced, so each counts for the time that the program
+// ran around it. That leaves GC pauses out, so that a .hp file, an eventlog and another machine agree on a mean.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +7,7 @@
 #include <vector>
 
 #include "analysis/ranking.h"
-#include "parsers/model/heap.h"
+#include "parsers/model/census_builder.h"
 
 namespace heapscope {
 
@@ -16,6 +17,7 @@ struct BandFigures {
     Bytes last = 0;
     double byte_seconds = 0;
     double mean = 0;
+    double late_mean = 0;  // over the run's last third, when caches are full
     double deviation = 0;
     double fitted_growth = 0;  // over the whole run, of the straight line that fits best
 };
@@ -24,16 +26,18 @@ struct HeapFigures {
     Bytes peak = 0;
     std::size_t peak_census = 0;
     Seconds peak_time = 0;
-    Seconds duration = 0;  // from the first census to the last
-    double byte_seconds = 0;
+    Seconds duration = 0;     // from the first census to the last
+    double byte_seconds = 0;  // the area of the chart, by the heap's own clock
     double mean = 0;
     std::vector<BandFigures> bands;  // by BandId
 };
 
 [[nodiscard]] HeapFigures measure(const Heap& heap);
+/// As if its bands had been merged.
+[[nodiscard]] HeapFigures measure(const Heap& heap, const BandMapping& mapping);
 
 /// How much of a -hi heap is in bands that no IPE record names. 0 for any other heap.
-[[nodiscard]] double unnamed_share(const Heap& heap);
+[[nodiscard]] double unnamed_share(const Heap& heap, const HeapFigures& figures);
 
 /// The share of the run that each census stands for, by the trapezoid rule. Equal shares if no time passes.
 [[nodiscard]] std::vector<double> census_weights(const Heap& heap);
@@ -42,13 +46,14 @@ struct HeapFigures {
 template <class Score>
 [[nodiscard]] std::vector<BandId> rank_bands(const Heap& heap, Score score, std::size_t top = 0) {
     std::vector<BandId> ranking;
-    for (BandId id = 0; id < heap.bands.size(); ++id) {
-        if (heap.bands[id].left_out == 0) ranking.push_back(id);
+    for (const BandId id : heap.bands.ids()) {
+        if (!heap.bands[id].name.is_remainder()) ranking.push_back(id);
     }
     keep_top(ranking, top, [&](BandId a, BandId b) {
         const auto first = score(a);
         const auto second = score(b);
-        return first != second ? first > second : std::tie(heap.bands[a].name, a) < std::tie(heap.bands[b].name, b);
+        return first != second ? first > second
+                               : std::tie(heap.bands[a].name.text(), a) < std::tie(heap.bands[b].name.text(), b);
     });
     return ranking;
 }

@@ -1,53 +1,63 @@
 #include "analysis/heap/grouping.h"
 
-#include <algorithm>
-#include <array>
-
-#include "analysis/stable_key.h"
 #include "parsers/error.h"
-#include "parsers/model/band_name.h"
-#include "parsers/model/census_builder.h"
 #include "parsers/model/name_table.h"
+#include "parsers/strings.h"
 
 namespace heapscope {
 namespace {
 
-using Name = std::optional<std::string>;
+using Group = std::optional<Name>;
 
-Name if_known(std::string_view text) { return text.empty() ? std::nullopt : Name(text); }
+Group if_known(std::string_view text) { return text.empty() ? std::nullopt : Group(std::string(text)); }
 
-Name group_of_stack(const Band& band, const Heap& heap, Breakdown by) {
-    const std::string_view text = split_id(band.name).text;
-    if (by == Breakdown::Stack) return std::string(text);
-    if (band.stack.empty()) return by == Breakdown::CostCentre ? Name(split_stack(text).front()) : std::nullopt;
-    const CostCentre& centre = heap.centres[band.stack.front()];
-    if (by == Breakdown::CostCentre) return centre.name();
-    if (by == Breakdown::Module) return if_known(centre.module);
-    if (by == Breakdown::Source && centre.has_source()) return centre.source;
-    if (by == Breakdown::File && centre.has_source()) return std::string(file_of(centre.source));
-    return std::nullopt;
+Group group_of_source(const SourceSpan& source, Breakdown by) {
+    if (!source.known()) return std::nullopt;
+    if (by == Breakdown::Source) return Name::of_location(source);
+    return by == Breakdown::File ? Group(Name::of_location(std::string(source.file()))) : std::nullopt;
 }
 
-Name group_of_closure(std::string_view name, Breakdown by) {
-    const QualifiedName parts = split_qualified(name);
-    if (by == Breakdown::Module) return if_known(parts.module);
-    if (by == Breakdown::Package) return if_known(package_of(parts.unit));
-    return std::nullopt;
+Group group_of_closure(const Name::Qualified& object, Breakdown by) {
+    if (by == Breakdown::Module) return if_known(object.module);
+    return by == Breakdown::Package ? if_known(object.package()) : std::nullopt;
 }
 
-Name group_of_info_table(const InfoTable& table, Breakdown by) {
+Group group_of_info_table(const InfoTable& table, Breakdown by) {
     switch (by) {
         case Breakdown::Module: return if_known(table.module);
         case Breakdown::Type: return if_known(table.type);
         case Breakdown::ClosureType: return if_known(table.closure_type);
         case Breakdown::CostCentre: return if_known(table.label);
-        case Breakdown::Source: return if_known(table.source);
-        case Breakdown::File: return if_known(file_of(table.source));
-        default: return std::nullopt;
+        default: return group_of_source(table.source, by);
     }
 }
 
-std::string_view unknown_group(Breakdown by) {
+/// The band's name under a breakdown, or nothing if the profile does not say.
+Group group_of(const Band& band, const Heap& heap, Breakdown by) {
+    const Name& name = band.name;
+    if (by == heap.breakdown) return name.numbered({});
+    if (const auto* const stack = name.as<Name::Stack>()) {
+        if (by == Breakdown::CostCentre) return if_known(stack->frames.front());
+        if (by == Breakdown::Module && !band.stack.empty()) return if_known(heap.centres[band.stack.front()].module);
+        return group_of_source(band.source, by);
+    }
+    if (const auto* const info = name.as<Name::Info>(); info != nullptr && info->table)
+        return group_of_info_table(*info->table, by);
+    if (const auto* const closure = name.as<Name::Closure>()) return group_of_closure(closure->object, by);
+    return std::nullopt;
+}
+
+bool can_group(const Heap& heap, Breakdown by) {
+    return std::ranges::any_of(heap.bands, [&](const Band& band) { return group_of(band, heap, by).has_value(); });
+}
+
+/// `THUNK_1_0`, `ARR_WORDS` and the like, which say more than "unknown" would.
+bool is_runtime_name(std::string_view text) {
+    return text.size() > 1 && is_upper(text.front()) &&
+           std::ranges::all_of(text, [](char c) { return is_upper(c) || is_digit(c) || c == '_'; });
+}
+
+Name unknown_group(Breakdown by) {
     switch (by) {
         case Breakdown::Module: return "(no module)";
         case Breakdown::Package: return "(no package)";
@@ -70,63 +80,63 @@ std::string_view unknown_group(Breakdown by) {
                 possible.empty() ? "its bands cannot be regrouped" : "it can give " + possible, way_out);
 }
 
-/// The groups, and the one that each band goes to.
-std::pair<std::vector<Band>, std::vector<BandId>> groups_of(const Heap& heap, Breakdown by, const Filter& filter) {
+/// Sends the bands that have no new id yet to one more band, the remainder.
+void add_remainder(BandMapping& mapping, const Bands& bands) {
+    std::size_t count = 0;
+    Objects objects;
+    for (const BandId id : bands.ids()) {
+        if (mapping.new_ids[id] != no_id) continue;
+        mapping.new_ids[id] = BandId(mapping.bands.size());
+        count += bands[id].count();
+        objects += bands[id].objects;
+    }
+    if (count > 0) mapping.bands.add({.name = Name::of_remainder(count), .objects = objects});
+}
+
+BandMapping map_by_group(const Heap& heap, Breakdown by, const Filter& filter) {
     NameTable names;
-    std::vector<Band> groups;
-    std::vector<BandId> new_ids;
-    Band failing;
+    BandMapping mapping;
     for (const Band& band : heap.bands) {
-        const std::string name = group_name(band, heap, by)
-                                     .value_or(is_runtime_name(band.name) ? band.name : std::string(unknown_group(by)));
-        if (band.left_out > 0 || !filter.passes({band.name, band.source, name})) {
-            failing.left_out += std::max<std::size_t>(band.left_out, 1);
-            failing.objects += band.objects;
-            new_ids.push_back(no_id);
-            continue;
-        }
-        const BandId id = new_ids.emplace_back(names.intern(name));
-        if (id == groups.size())
-            groups.push_back({.name = name,
-                              .source = band.source,
-                              .stack = by == Breakdown::Stack ? band.stack : std::vector<CentreId>{}});
-        groups[id].objects += band.objects;
-        if (groups[id].source != band.source) groups[id].source.clear();
+        Group name = group_of(band, heap, by);
+        if (!name) name = is_runtime_name(band.name.label()) ? Name(band.name.text()) : unknown_group(by);
+        BandId& id = mapping.new_ids.emplace_back();
+        if (band.name.is_remainder() || !passes(filter, band, name->text())) continue;
+        id = BandId(names.intern(name->text()));
+        if (id == mapping.bands.size())
+            mapping.bands.add({*name, band.source, by == Breakdown::Stack ? band.stack : std::vector<CentreId>{}});
+        Band& group = mapping.bands[id];
+        group.objects += band.objects;
+        if (group.source != band.source) group.source = {};
     }
-    if (failing.left_out > 0) {
-        std::ranges::replace(new_ids, no_id, static_cast<BandId>(groups.size()));
-        groups.push_back(failing);
+    add_remainder(mapping, heap.bands);
+    return mapping;
+}
+
+/// Quicker than merging, since most bands only go into the remainder, which is what the others leave of the total.
+Census with_only(const Census& census, const std::vector<BandId>& new_ids, BandId remainder) {
+    Census kept{census.time, census.total, {}, census.mutator_time};
+    Bytes rest = census.total;
+    for (const auto [band, bytes] : census.sizes) {
+        if (new_ids[band] == remainder) continue;
+        kept.sizes.push_back({new_ids[band], bytes});
+        rest -= bytes;
     }
-    return {std::move(groups), std::move(new_ids)};
+    if (rest > 0) kept.sizes.push_back({remainder, rest});
+    return kept;
 }
 
 }  // namespace
 
-std::optional<std::string> group_name(const Band& band, const Heap& heap, Breakdown by) {
-    if (heap.breakdown == Breakdown::Stack) return group_of_stack(band, heap, by);
-    if (by == heap.breakdown) return by == Breakdown::Retainer ? std::string(split_id(band.name).text) : band.name;
-    if (band.info_table != no_id) return group_of_info_table(heap.info_tables[band.info_table], by);
-    if (heap.breakdown == Breakdown::ClosureType || heap.breakdown == Breakdown::Description)
-        return group_of_closure(band.name, by);
-    return std::nullopt;
-}
-
 Heap regrouped(const Heap& heap, Breakdown by) {
-    auto [groups, new_ids] = groups_of(heap, by, {});
-    Heap result{.breakdown = by, .clock = heap.clock, .bands = std::move(groups)};
-    CensusBuilder builder;
-    for (const Census& census : heap.censuses) result.censuses.push_back(builder.merged(census, new_ids));
+    Heap result = with_merged_bands(heap, map_by_group(heap, by, {}));
+    result.breakdown = by;
     return result;
 }
 
 std::vector<Breakdown> possible_groupings(const Heap& heap) {
     using enum Breakdown;
     std::vector<Breakdown> possible{CostCentre, Module, Package, Type, ClosureType, Source, File};
-    std::erase_if(possible, [&](Breakdown by) {
-        return by == heap.breakdown || std::ranges::none_of(heap.bands, [&](const Band& band) {
-                   return group_name(band, heap, by).has_value();
-               });
-    });
+    std::erase_if(possible, [&](Breakdown by) { return by == heap.breakdown || !can_group(heap, by); });
     return possible;
 }
 
@@ -134,68 +144,52 @@ void select_bands(Heap& heap, std::optional<Breakdown> by, const Filter& filter)
     // GHC numbers retainer sets anew in every census, so only their text identifies them.
     if (!by && heap.breakdown == Breakdown::Retainer) by = Breakdown::Retainer;
     if (by && (by != heap.breakdown || by == Breakdown::Retainer || by == Breakdown::Stack)) {
-        const auto known = [&](const Band& band) { return group_name(band, heap, *by).has_value(); };
-        if (!heap.bands.empty() && std::ranges::none_of(heap.bands, known)) refuse_grouping(heap, *by);
-        auto [groups, new_ids] = groups_of(heap, *by, filter);
-        merge_bands(heap, std::move(groups), new_ids);
+        if (!heap.bands.empty() && !can_group(heap, *by)) refuse_grouping(heap, *by);
+        merge_bands(heap, map_by_group(heap, *by, filter));
         heap.breakdown = *by;
     } else if (!filter.empty()) {
         std::vector<BandId> passing;
-        for (BandId id = 0; id < heap.bands.size(); ++id) {
-            const Band& band = heap.bands[id];
-            if (filter.passes({band.name, split_id(band.name).text, band.source})) passing.push_back(id);
+        for (const BandId id : heap.bands.ids()) {
+            if (passes(filter, heap.bands[id])) passing.push_back(id);
         }
         keep_only(heap, passing);
     }
 }
 
-void sum_by_stable_key(Heap& heap) {
-    NameTable keys;
-    std::vector<Band> sums;
-    std::vector<BandId> new_ids;
-    for (const Band& band : heap.bands) {
-        const std::string key = stable_key(band, heap);
-        if (new_ids.emplace_back(keys.intern(key)) == sums.size())
-            sums.push_back({.name = key, .left_out = band.left_out});
-        Band& sum = sums[new_ids.back()];
-        sum.objects += band.objects;
-        if (sum.source.empty()) sum.source = band.source;
-    }
-    if (sums.size() == heap.bands.size()) {
-        heap.bands = std::move(sums);
-    } else {
-        merge_bands(heap, std::move(sums), new_ids);
-    }
-    heap.info_tables.clear();
+BandMapping map_to_kept(const Bands& bands, std::span<const BandId> kept) {
+    BandMapping mapping{.new_ids = std::vector<BandId>(bands.size())};
+    for (const BandId id : kept) mapping.new_ids[id] = mapping.bands.add(bands[id]);
+    add_remainder(mapping, bands);
+    return mapping;
 }
 
 void keep_only(Heap& heap, std::span<const BandId> kept) {
-    std::vector<BandId> new_ids(heap.bands.size(), no_id);
-    std::vector<Band> bands;
-    for (const BandId id : kept) {
-        new_ids[id] = static_cast<BandId>(bands.size());
-        bands.push_back(std::move(heap.bands[id]));
-    }
-    Band remainder;
-    for (BandId id = 0; id < heap.bands.size(); ++id) {
-        if (new_ids[id] != no_id) continue;
-        remainder.left_out += std::max<std::size_t>(heap.bands[id].left_out, 1);
-        remainder.objects += heap.bands[id].objects;
-    }
+    BandMapping mapping = map_to_kept(heap.bands, kept);
+    for (Census& census : heap.censuses) census = with_only(census, mapping.new_ids, BandId(kept.size()));
+    heap.bands = std::move(mapping.bands);
+}
 
-    for (Census& census : heap.censuses) {
-        std::size_t count = 0;
-        Bytes rest = census.total;
-        for (const auto [band, bytes] : census.sizes) {
-            if (new_ids[band] == no_id) continue;
-            census.sizes[count++] = {new_ids[band], bytes};
-            rest -= bytes;
-        }
-        census.sizes.resize(count);
-        if (rest > 0) census.sizes.push_back({static_cast<BandId>(bands.size()), rest});
+Heap with_only(const Heap& heap, std::span<const BandId> kept) {
+    BandMapping mapping = map_to_kept(heap.bands, kept);
+    Heap result{.breakdown = heap.breakdown, .clock = heap.clock, .bands = std::move(mapping.bands)};
+    result.censuses.reserve(heap.censuses.size());
+    for (const Census& census : heap.censuses)
+        result.censuses.push_back(with_only(census, mapping.new_ids, BandId(kept.size())));
+    return result;
+}
+
+BandMapping map_by_name(const Bands& bands, const std::function<Name(const Name&)>& name_of) {
+    NameTable names;
+    BandMapping mapping;
+    for (const Band& band : bands) {
+        Name name = name_of(band.name);
+        const BandId id = mapping.new_ids.emplace_back(names.intern(name.text()));
+        if (id == mapping.bands.size()) mapping.bands.add({std::move(name)});
+        Band& sum = mapping.bands[id];
+        sum.objects += band.objects;
+        if (!sum.source.known()) sum.source = band.source;
     }
-    if (remainder.left_out > 0) bands.push_back(remainder);
-    heap.bands = std::move(bands);
+    return mapping;
 }
 
 }  // namespace heapscope

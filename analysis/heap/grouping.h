@@ -1,16 +1,16 @@
 // Chooses what the bands of a heap are, and which of them are looked at.
 #pragma once
 
-#include <optional>
+#include <functional>
 #include <span>
 
 #include "analysis/pattern.h"
-#include "parsers/model/heap.h"
+#include "parsers/model/census_builder.h"
 
 namespace heapscope {
 
-/// Sums the bands by `by`, and the ones that fail the filter into a remainder. A pattern is tried on a band's name, its
-/// source and the name of its group. Throws, naming what would work, if the profile cannot give that breakdown.
+/// Sums the bands by `by`, and the ones that fail the filter into a remainder. A pattern is also tried on the name of a
+/// band's group. Throws, naming what would work, if the profile cannot give that breakdown.
 void select_bands(Heap& heap, std::optional<Breakdown> by, const Filter& filter);
 
 /// A copy with its bands summed by one of those below.
@@ -19,13 +19,13 @@ void select_bands(Heap& heap, std::optional<Breakdown> by, const Filter& filter)
 /// The breakdowns other than its own that `select_bands` can give for this heap.
 [[nodiscard]] std::vector<Breakdown> possible_groupings(const Heap& heap);
 
-/// The band's name under a breakdown, or nothing if the profile does not say.
-[[nodiscard]] std::optional<std::string> group_name(const Band& band, const Heap& heap, Breakdown by);
-
-/// Keeps these bands, in this order, and sums any others into one last band whose `left_out` counts them.
+/// Keeps these bands, in this order, and sums any others into a last one, the remainder.
+[[nodiscard]] BandMapping map_to_kept(const Bands& bands, std::span<const BandId> kept);
+/// Does that to a heap, or to a copy of it.
 void keep_only(Heap& heap, std::span<const BandId> kept);
+[[nodiscard]] Heap with_only(const Heap& heap, std::span<const BandId> kept);
 
-/// Sums the bands that a rebuild would not keep apart, and names each sum by its stable key.
-void sum_by_stable_key(Heap& heap);
+/// Sums the bands to which `name_of` gives one name. A sum has the first source that any of them has.
+[[nodiscard]] BandMapping map_by_name(const Bands& bands, const std::function<Name(const Name&)>& name_of);
 
 }  // namespace heapscope

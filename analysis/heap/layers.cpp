@@ -2,26 +2,26 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
-#include "analysis/stable_key.h"
 #include "parsers/error.h"
-#include "parsers/model/band_name.h"
 
 namespace heapscope {
 namespace {
 
 /// All that the layers leave of each census's total.
 Layer remainder_of(const Heap& heap, const Layers& layers) {
-    Layer rest{.sizes = totals_of(heap)};
-    for (const Band& band : heap.bands) rest.band.left_out += std::max<std::size_t>(band.left_out, 1);
-    rest.band.left_out -= layers.layers.size();
+    std::size_t count = 0;
+    for (const Band& band : heap.bands) count += band.count();
+    Layer rest{.band = {Name::of_remainder(count - layers.layers.size())}, .sizes = totals_of(heap)};
     for (const Layer& layer : layers.layers)
         std::ranges::transform(rest.sizes, layer.sizes, rest.sizes.begin(), std::minus{});
 
     Heap alone{.bands = {rest.band}};
-    for (std::size_t i = 0; i < rest.sizes.size(); ++i)
-        alone.censuses.push_back({layers.times[i], heap.censuses[i].total, {{0, static_cast<Bytes>(rest.sizes[i])}}});
+    alone.censuses.reserve(heap.censuses.size());
+    for (const Census& census : heap.censuses) {
+        const BandSize size{BandId(0), static_cast<Bytes>(rest.sizes[alone.censuses.size()])};
+        alone.censuses.push_back({census.time, census.total, {size}, census.mutator_time});
+    }
     rest.figures = measure(alone).bands.front();
     return rest;
 }
@@ -35,9 +35,9 @@ void sort_layers(std::vector<Layer>& layers, LayerOrder order) {
             case LayerOrder::Peak: return a.figures.peak > b.figures.peak;
             case LayerOrder::Name: break;
         }
-        return split_id(a.band.name).text > split_id(b.band.name).text;
+        return a.band.name.text() > b.band.name.text();
     });
-    const auto rest = std::ranges::find_if(layers, [](const Layer& layer) { return layer.band.left_out > 0; });
+    const auto rest = std::ranges::find_if(layers, [](const Layer& layer) { return layer.band.name.is_remainder(); });
     if (rest == layers.end()) return;
     // It may lie low only if it would not visibly tilt the bands above it.
     const bool calm = order == LayerOrder::Steady && rest->figures.deviation < 0.05 * layers.back().figures.deviation;
@@ -51,8 +51,8 @@ void sort_layers(std::vector<Layer>& layers, LayerOrder order) {
 }  // namespace
 
 Layers layers_of(const Heap& heap) {
-    std::vector<BandId> all(heap.bands.size());
-    std::iota(all.begin(), all.end(), 0);
+    std::vector<BandId> all;
+    std::ranges::copy(heap.bands.ids(), std::back_inserter(all));
     return layers_of(heap, measure(heap), all);
 }
 
@@ -67,8 +67,7 @@ Layers layers_of(const Heap& heap, const HeapFigures& figures, std::span<const B
     std::vector<std::uint32_t> indices(heap.bands.size(), no_id);
     for (const BandId id : bands) {
         indices[id] = static_cast<std::uint32_t>(result.layers.size());
-        result.layers.push_back({id, heap.bands[id], stable_key(heap.bands[id], heap), figures.bands[id],
-                                 std::vector<double>(heap.censuses.size())});
+        result.layers.push_back({id, heap.bands[id], figures.bands[id], std::vector<double>(heap.censuses.size())});
     }
     for (const Census& census : heap.censuses) {
         for (const auto [band, bytes] : census.sizes) {

@@ -15,9 +15,8 @@ enum class LayerOrder : std::uint8_t {
 };
 
 struct Layer {
-    BandId id = no_id;  // none for a remainder
+    BandId id;  // in the heap, unless it is a sum made for the chart
     Band band;
-    std::string key;  // stable between runs
     BandFigures figures;
     std::vector<double> sizes;  // one for each census
 };

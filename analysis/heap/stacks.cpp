@@ -8,7 +8,6 @@
 #include "analysis/heap/figures.h"
 #include "analysis/tree/costs.h"
 #include "parsers/error.h"
-#include "parsers/model/band_name.h"
 #include "parsers/model/name_table.h"
 #include "parsers/model/tree_builder.h"
 
@@ -27,24 +26,25 @@ CallTree tree_of_census(const Heap& heap, const Census& census) {
     const auto centre_named = [&](std::string_view label, bool remainder = false) {
         const auto [entry, added] =
             by_label.try_emplace(std::string(label), static_cast<CentreId>(tree.centres.size()));
-        if (added) tree.add_centre(remainder ? CostCentre::remainder(entry->first) : CostCentre{entry->first});
+        if (added) tree.centres.add(remainder ? CostCentre::remainder(entry->first) : CostCentre{entry->first});
         return entry->second;
     };
-    const bool stacks = heap.breakdown == Breakdown::Stack;
-    TreeBuilder builder(centre_named(stacks ? "MAIN" : "heap"));
+    TreeBuilder builder(centre_named(heap.breakdown == Breakdown::Stack ? "MAIN" : "heap"));
     for (const auto [id, bytes] : census.sizes) {
         const Band& band = heap.bands[id];
-        const std::string_view text = split_id(band.name).text;
+        const auto* const labels = band.name.as<Name::Stack>();
         std::vector<CentreId> stack = band.stack;
-        if (band.left_out > 0) {
+        if (band.name.is_remainder()) {
             stack = {centre_named("(filtered out)", true)};
-        } else if (!stacks) {
-            stack = {centre_named(band.name)};
+        } else if (labels == nullptr) {
+            stack = {centre_named(band.name.label())};
             tree.centres[stack.front()].source = band.source;
-        } else if (stack.empty() && text != "MAIN") {
-            for (const std::string_view label : split_stack(text)) stack.push_back(centre_named(label));
-            if (text.ends_with("..."))
+        } else if (stack.empty() && band.name.text() != "MAIN") {
+            for (const std::string_view label : labels->frames) stack.push_back(centre_named(label));
+            if (labels->is_cut())
                 stack.push_back(centre_named("(callers cut off by -L: name the .prof file too)", true));
+        } else if (labels->is_cut()) {
+            stack.push_back(centre_named("(callers too deep to keep)", true));
         }
         builder.self(builder.descend(stack)).bytes += static_cast<double>(bytes);
     }
@@ -52,7 +52,7 @@ CallTree tree_of_census(const Heap& heap, const Census& census) {
     return tree;
 }
 
-std::vector<Retention> retention_by_centre(const Heap& heap, const CallTree& tree) {
+Retentions retention_by_centre(const Heap& heap, const CallTree& tree, std::size_t top) {
     if (heap.breakdown != Breakdown::Stack || heap.centres.empty() || !tree.has_allocation) return {};
     NameTable identities;
     std::vector<Retention> rows;
@@ -85,7 +85,13 @@ std::vector<Retention> retention_by_centre(const Heap& heap, const CallTree& tre
     }
     std::erase_if(rows, [](const Retention& row) { return row.peak_retained == 0; });
     std::ranges::stable_sort(rows, std::greater{}, &Retention::mean_retained);
-    return rows;
+    Retentions retentions{.rows = first_of(rows, top)};
+    for (const Retention& row : std::span(rows).subspan(retentions.rows.size())) {
+        ++retentions.rest_count;
+        retentions.rest.allocated += row.allocated;
+        retentions.rest.mean_retained += row.mean_retained;
+    }
+    return retentions;
 }
 
 }  // namespace heapscope

@@ -21,8 +21,14 @@ struct Retention {
     Bytes peak_retained = 0;
 };
 
+struct Retentions {
+    std::vector<Retention> rows;
+    std::size_t rest_count = 0;
+    Retention rest;  // without a peak, since peaks do not add up
+};
+
 /// What each cost centre allocates beside what stays live of it, by falling mean. Bands whose stack is not known are
 /// left out. Empty unless the bands are stacks.
-[[nodiscard]] std::vector<Retention> retention_by_centre(const Heap& heap, const CallTree& tree);
+[[nodiscard]] Retentions retention_by_centre(const Heap& heap, const CallTree& tree, std::size_t top);
 
 }  // namespace heapscope

@@ -25,22 +25,21 @@ std::vector<BandId> rank_by_area(const Heap& heap, const HeapFigures& figures, s
 std::vector<BandSummary> bands_at_peak(const Heap& heap, const HeapFigures& figures, std::size_t top) {
     const auto size = [&](BandId id) { return figures.bands[id].at_heap_peak; };
     std::vector<BandSummary> rows;
-    BandSummary rest{.figures = {.at_heap_peak = figures.peak}};
-    for (BandId id = 0; id < heap.bands.size(); ++id)
-        rest.band.left_out += size(id) > 0 ? std::max<std::size_t>(heap.bands[id].left_out, 1) : 0;
+    Bytes rest = figures.peak;
+    std::size_t others = 0;
+    for (const BandId id : heap.bands.ids()) others += size(id) > 0 ? heap.bands[id].count() : 0;
     for (const BandId id : rank_bands(heap, size, top)) {
         if (size(id) == 0) break;
         rows.push_back({heap.bands[id], figures.bands[id]});
-        rest.figures.at_heap_peak -= size(id);
-        --rest.band.left_out;
+        rest -= size(id);
+        --others;
     }
-    if (rest.band.left_out > 0) rows.push_back(rest);
+    if (others > 0) rows.push_back({{Name::of_remainder(others)}, {.at_heap_peak = rest}});
     add_shares(rows, static_cast<double>(figures.peak), &BandFigures::at_heap_peak);
     return rows;
 }
 
-}  // namespace
-
+/// For each band, its largest size in each of so many equal stretches of time.
 std::vector<std::vector<double>> sparklines(const Heap& heap, std::size_t points) {
     const auto& censuses = heap.censuses;
     const Seconds duration = censuses.empty() ? 0 : censuses.back().time - censuses.front().time;
@@ -67,9 +66,11 @@ std::vector<std::vector<double>> sparklines(const Heap& heap, std::size_t points
     return lines;
 }
 
-HeapSummary heap_overview(const Heap& heap, double pareto_target) {
+}  // namespace
+
+HeapSummary heap_overview(const Heap& heap, const HeapFigures& figures, double pareto_target) {
     HeapSummary summary{
-        .breakdown = heap.breakdown, .clock = heap.clock, .censuses = heap.censuses.size(), .figures = measure(heap)};
+        .breakdown = heap.breakdown, .clock = heap.clock, .censuses = heap.censuses.size(), .figures = figures};
     const auto& all = summary.figures.bands;
     const auto ranking = rank_by_area(heap, summary.figures, 0);
     summary.band_count = ranking.size();
@@ -78,23 +79,25 @@ HeapSummary heap_overview(const Heap& heap, double pareto_target) {
     std::vector<double> means;
     for (const BandId id : ranking) means.push_back(all[id].mean);
     summary.pareto = find_pareto(means, std::reduce(means.begin(), means.end()), pareto_target);
-    for (std::size_t i = 0; i < summary.pareto.count; ++i) summary.pareto_bands.push_back(heap.bands[ranking[i]].name);
+    for (std::size_t i = 0; i < summary.pareto.count; ++i)
+        summary.pareto_bands.push_back(heap.bands[ranking[i]].name.label());
     return summary;
 }
 
-HeapSummary summarise_heap(Heap heap, std::optional<std::size_t> top, double pareto_target) {
-    HeapSummary summary = heap_overview(heap, pareto_target);
+HeapSummary summarise_heap(const Heap& heap, const HeapFigures& figures, std::optional<std::size_t> top,
+                           double pareto_target) {
+    HeapSummary summary = heap_overview(heap, figures, pareto_target);
     summary.last_retainers = first_of(heap.last_retainers, top.value_or(10));
-    summary.at_peak = bands_at_peak(heap, summary.figures, top.value_or(5));
+    summary.at_peak = bands_at_peak(heap, figures, top.value_or(5));
 
-    keep_only(heap, rank_by_area(heap, summary.figures, top.value_or(rows_for(summary.pareto))));
-    const HeapFigures shown = measure(heap);
-    auto lines = sparklines(heap, 16);
-    for (BandId id = 0; id < heap.bands.size(); ++id) {
-        summary.bands.push_back(
-            {.band = std::move(heap.bands[id]), .figures = shown.bands[id], .sparkline = std::move(lines[id])});
-    }
-    add_shares(summary.bands, shown.mean, &BandFigures::mean);
+    Heap listed = with_only(heap, rank_by_area(heap, figures, top.value_or(rows_for(summary.pareto))));
+    const HeapFigures listed_figures = measure(listed);
+    auto lines = sparklines(listed, 16);
+    for (const BandId id : listed.bands.ids())
+        summary.bands.push_back({.band = std::move(listed.bands[id]),
+                                 .figures = listed_figures.bands[id],
+                                 .sparkline = std::move(lines[id])});
+    add_shares(summary.bands, figures.mean, &BandFigures::mean);
     return summary;
 }
 

@@ -19,7 +19,7 @@ struct HeapSummary {
     Clock clock = Clock::Mutator;
     std::size_t censuses = 0;
     std::size_t band_count = 0;
-    HeapFigures figures;
+    const HeapFigures& figures;
     Pareto pareto;  // among the bands that passed the filter
     std::vector<std::string> pareto_bands;
     bool filtered = false;
@@ -30,12 +30,10 @@ struct HeapSummary {
 };
 
 /// Only the figures of the whole heap and its Pareto set, without the lists of bands.
-[[nodiscard]] HeapSummary heap_overview(const Heap& heap, double pareto_target = 0.8);
+[[nodiscard]] HeapSummary heap_overview(const Heap& heap, const HeapFigures& figures, double pareto_target = 0.8);
 
 /// Without `top`, the list is as long as the Pareto set, within reason.
-[[nodiscard]] HeapSummary summarise_heap(Heap heap, std::optional<std::size_t> top, double pareto_target);
-
-/// For each band, its largest size in each of at most `points` equal stretches of time.
-[[nodiscard]] std::vector<std::vector<double>> sparklines(const Heap& heap, std::size_t points);
+[[nodiscard]] HeapSummary summarise_heap(const Heap& heap, const HeapFigures& figures, std::optional<std::size_t> top,
+                                         double pareto_target);
 
 }  // namespace heapscope

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 #include <span>
 
+#include "analysis/join/censuses.h"
 #include "analysis/join/naming.h"
 #include "analysis/runtime.h"
 #include "parsers/error.h"
@@ -43,22 +43,8 @@ void require_one_run(const Profile& a, const Profile& b) {
     }
 }
 
-/// A .hp and an eventlog of one run hold the same censuses, though either may have lost some.
-bool share_censuses(const Heap& hp, const Heap& eventlog) {
-    if (hp.breakdown != eventlog.breakdown && hp.breakdown != Breakdown::Unknown &&
-        eventlog.breakdown != Breakdown::Unknown)
-        return false;
-    if (hp.breakdown == Breakdown::Retainer || hp.censuses.empty() || eventlog.censuses.empty())
-        return true;  // only the .hp has MANY
-    std::set<Bytes> totals;
-    for (const Census& census : hp.censuses) totals.insert(census.total);
-    const auto shared =
-        std::ranges::count_if(eventlog.censuses, [&](const Census& census) { return totals.contains(census.total); });
-    return 10 * shared >= 9 * std::min(std::ssize(hp.censuses), std::ssize(eventlog.censuses));
-}
-
 void require_same_measurements(const Profile& earlier, const Profile& later) {
-    if (earlier.heap && later.heap && !share_censuses(*later.heap, *earlier.heap))
+    if (earlier.heap && later.heap && !share_censuses(*earlier.heap, *later.heap))
         refuse(earlier, later, "their censuses differ");
     if (!earlier.runtime || !later.runtime || !earlier.diagnostics.complete()) return;
     const auto logged = measure(*earlier.runtime, false).totals.allocated;
@@ -72,7 +58,7 @@ Profile join_snapshots(std::vector<Profile> files) {
     Profile series = std::move(files.front());
     Heap& heap = *series.heap;
     NameTable names;
-    for (const Band& band : heap.bands) names.intern(band.name);
+    for (const Band& band : heap.bands) names.intern(band.name.label());
     for (Profile& file : std::span(files).subspan(1)) {
         series.diagnostics.append(file.diagnostics);
         for (Band& band : heap.bands) band.objects = {};
@@ -80,22 +66,12 @@ Profile join_snapshots(std::vector<Profile> files) {
         census.time = static_cast<Seconds>(heap.censuses.size());
         for (BandSize& size : census.sizes) {
             Band& band = file.heap->bands[size.band];
-            size.band = names.intern(band.name);
+            size.band = BandId(names.intern(band.name.label()));
             heap.bands.resize(names.size());
             heap.bands[size.band] = std::move(band);
         }
     }
     return series;
-}
-
-void add_pauses(Heap& heap, const Runtime& runtime) {
-    Seconds earlier = 0;
-    auto pause = runtime.pauses.begin();
-    for (Census& census : heap.censuses) {
-        for (; pause != runtime.pauses.end() && pause->time + pause->length <= census.time; ++pause)
-            earlier += pause->length;
-        census.paused = earlier + (pause == runtime.pauses.end() ? 0 : std::max(0.0, census.time - pause->time));
-    }
 }
 
 void add_file(Profile& run, Profile file) {
@@ -106,14 +82,7 @@ void add_file(Profile& run, Profile file) {
     if (run.run.date.empty()) run.run.date = file.run.date;
     if (run.run.ghc_version.empty()) run.run.ghc_version = file.run.ghc_version;
 
-    // Only the eventlog has whole stacks; for anything else the .hp has the same and may have more.
-    const bool eventlog_is_better = run.heap && file.heap && run.heap->breakdown == Breakdown::Stack &&
-                                    run.heap->clock == Clock::Wall &&
-                                    run.heap->censuses.size() >= file.heap->censuses.size();
-    if (file.heap && !eventlog_is_better) {
-        run.heap = std::move(file.heap);
-        run.markers = std::move(file.markers);  // they must keep the heap's clock
-    }
+    if (file.heap) add_hp_censuses(run, std::move(*file.heap), std::move(file.markers));
     if (file.tree) run.tree = std::move(file.tree);
     if (file.runtime && run.runtime) {
         run.runtime->stated = file.runtime->stated;
@@ -127,8 +96,7 @@ void add_file(Profile& run, Profile file) {
 
 Profile join_run(std::vector<Profile> files) {
     std::ranges::stable_sort(files, {}, &Profile::format);
-    if (files.size() > 1 && files.back().format == FileKind::Baseline)
-        refuse(files.front(), files.back(), "the second is a stored baseline");
+
     if (files.front().format == FileKind::Snapshot) return join_snapshots(std::move(files));
     for (std::size_t i = 0; i < files.size(); ++i) {
         for (std::size_t j = 0; j < i; ++j) {
@@ -143,7 +111,7 @@ Profile join_run(std::vector<Profile> files) {
         throw Error("{} are not from one run: their stacks differ. To compare two runs, use heapscope diff", run.file);
     }
     if (run.heap && run.heap->breakdown == Breakdown::Retainer) name_retainers(*run.heap, run.retainer_sets);
-    if (run.heap && run.runtime && run.heap->clock == Clock::Wall) add_pauses(*run.heap, *run.runtime);
+    if (run.heap && run.runtime) subtract_pauses(*run.heap, *run.runtime);
     if (run.heap && !run.info_tables.empty()) name_info_tables(*run.heap, run.info_tables);
     for (TickyCounter& counter : run.ticky) {
         if (const auto table = run.info_tables.find(counter.info_table); table != run.info_tables.end())

@@ -7,52 +7,62 @@
 #include <map>
 #include <utility>
 
-#include "parsers/model/band_name.h"
 #include "parsers/model/name_table.h"
 #include "parsers/strings.h"
 
 namespace heapscope {
 namespace {
 
-/// GHC puts no slash after a CAF, so slashes are not compared.
-bool is_start_of(std::string_view cut_name, std::string whole) {
-    const bool cut = cut_name.ends_with("...");
-    std::string start(cut_name.substr(0, cut_name.size() - (cut ? 3 : 0)));
-    std::erase(start, '/');
-    std::erase(whole, '/');
-    return cut ? whole.starts_with(start) : whole == start;
+/// Either may be cut. GHC puts no slash after a CAF, so slashes are not compared.
+bool are_one_stack(const Name& a, const Name& b) {
+    const auto is_cut = [](const Name& name) { return name.text().ends_with("..."); };
+    const auto letters = [&](const Name& name) {
+        std::string text = name.text().substr(0, name.text().size() - (is_cut(name) ? 3 : 0));
+        std::erase(text, '/');
+        return text;
+    };
+    const std::string first = letters(a);
+    const std::string second = letters(b);
+    return first == second || (is_cut(a) && second.starts_with(first)) || (is_cut(b) && first.starts_with(second));
 }
 
-std::string innermost(const std::vector<std::string>& stack) {
-    return stack.empty() ? "MAIN" : stack.front() == "SYSTEM.SYSTEM" ? "SYSTEM" : stack.front();
+CostCentre innermost(const std::vector<CostCentre>& stack) {
+    return stack.empty() ? CostCentre{"MAIN"} : stack.front();
+}
+
+std::string text_of_stack(const std::vector<CostCentre>& stack) {
+    std::string text;
+    for (const CostCentre& centre : stack) text += (text.empty() ? "" : "/") + centre.qualified();
+    return stack.empty() ? "MAIN" : text;
 }
 
 }  // namespace
 
 bool name_stacks(Heap& heap, const CallTree& tree) {
     std::map<std::uint32_t, std::vector<BandId>> numbered;
-    for (BandId band = 0; band < heap.bands.size(); ++band) {
-        if (const auto number = split_id(heap.bands[band].name).id) numbered[*number].push_back(band);
+    for (const BandId band : heap.bands.ids()) {
+        if (const auto number = heap.bands[band].name.number()) numbered[*number].push_back(band);
     }
     if (numbered.empty() || !heap.centres.empty()) return true;
     heap.centres = tree.centres;
     std::size_t agreeing = 0;
     std::size_t differing = 0;
-    for (NodeId id = 1; id < tree.nodes.size(); ++id) {
+    for (const NodeId id : tree.nodes.ids() | std::views::drop(1)) {
         const auto bands = numbered.find(tree.nodes[id].number);
         if (bands == numbered.end()) continue;
-        Band whole;
-        for (NodeId node = id; node != 0; node = tree.nodes[node].parent)
-            whole.stack.push_back(tree.nodes[node].centre);
-        heap.name_by_stack(whole);
+        std::vector<CentreId> stack;
+        NodeId node = id;
+        for (; node != root_node && stack.size() < deepest_stack; node = tree.nodes[node].parent)
+            stack.push_back(tree.nodes[node].centre);
+        Band whole = heap.band_of_stack(std::move(stack), node != root_node);
+        whole.name = whole.name.numbered(bands->first);
         for (const BandId band : bands->second) {
-            if (!is_start_of(split_id(heap.bands[band].name).text, whole.name)) {
+            if (!are_one_stack(heap.bands[band].name, whole.name)) {
                 ++differing;
                 continue;
             }
             ++agreeing;
             heap.bands[band] = whole;
-            heap.bands[band].name = fmt::format("({}){}", bands->first, whole.name);
         }
     }
     return differing <= agreeing / 10;
@@ -60,24 +70,18 @@ bool name_stacks(Heap& heap, const CallTree& tree) {
 
 void name_info_tables(Heap& heap, const std::map<std::uint64_t, InfoTable>& tables) {
     for (Band& band : heap.bands) {
-        const auto address = parse_address(band.name);
-        const auto found = address ? tables.find(*address) : tables.end();
-        if (found == tables.end()) continue;
-        const InfoTable& table = heap.info_tables.emplace_back(found->second);
-        band.info_table = static_cast<std::uint32_t>(heap.info_tables.size() - 1);
-        band.source = table.source;
-        band.name = trim(fmt::format("{} ({}{}{}) {}", table.label.empty() ? table.name : table.label, table.type,
-                                     table.type.empty() ? "" : ", ", table.closure_type,
-                                     table.source.empty() ? table.module : table.source));
+        const auto* const info = band.name.as<Name::Info>();
+        const auto found = info != nullptr ? tables.find(info->address) : tables.end();
+        if (found != tables.end()) band = {Name::of_info_table(found->first, found->second), found->second.source};
     }
-    number_namesakes(heap.bands);
+    heap.number_namesakes();
 }
 
 void name_retainers(Heap& heap, const std::map<std::uint32_t, RetainerSet>& sets) {
     if (heap.censuses.empty() || !heap.closed) return;
     NameTable texts;
     std::vector<std::uint32_t> text_of;
-    for (const Band& band : heap.bands) text_of.push_back(texts.intern(split_id(band.name).text));
+    for (const Band& band : heap.bands) text_of.push_back(texts.intern(band.name.text()));
     std::vector<const Census*> last_seen(texts.size());
     std::vector<bool> ambiguous(texts.size());
     for (const Census& census : heap.censuses) {
@@ -88,24 +92,24 @@ void name_retainers(Heap& heap, const std::map<std::uint32_t, RetainerSet>& sets
 
     std::map<std::uint32_t, std::string> new_names;
     for (const auto [band, bytes] : heap.censuses.back().sizes) {
-        const auto [id, text] = split_id(heap.bands[band].name);
+        const auto id = heap.bands[band].name.number();
         const auto set = id ? sets.find(*id) : sets.end();
         if (set == sets.end()) continue;
         std::vector<std::string> members;
         std::vector<std::string> stacks;
         std::string labels;
         for (const auto& stack : set->second) {
-            members.push_back(innermost(stack));
-            stacks.push_back(stack.empty() ? "MAIN" : fmt::format("{}", fmt::join(stack, "/")));
-            labels.append(split_qualified(members.back()).name).append(",");
+            members.push_back(innermost(stack).qualified());
+            stacks.push_back(text_of_stack(stack));
+            labels.append(innermost(stack).label).append(",");
         }
-        if (!labels.starts_with(text)) continue;
+        if (!labels.starts_with(heap.bands[band].name.text())) continue;
         heap.last_retainers.emplace_back(fmt::format("{}", fmt::join(stacks, ", ")), bytes);
         // Every module has a CAF, so that label may have meant another module's in an earlier census.
         if (!ambiguous[text_of[band]] && !contains("," + labels, ",CAF,"))
             new_names[text_of[band]] = fmt::format("{}", fmt::join(members, ","));
     }
-    for (BandId band = 0; band < heap.bands.size(); ++band) {
+    for (const BandId band : heap.bands.ids()) {
         if (const auto name = new_names.find(text_of[band]); name != new_names.end())
             heap.bands[band].name = name->second;
     }

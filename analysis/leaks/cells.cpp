@@ -13,7 +13,7 @@ std::vector<double> census_places(const std::vector<Census>& censuses) {
     std::vector<double> places;
     std::size_t ties = 0;
     for (const Census& census : censuses) {
-        const Seconds worked = census.time - census.paused - (censuses.front().time - censuses.front().paused);
+        const Seconds worked = census.running_time() - censuses.front().running_time();
         const bool tied = !places.empty() && worked <= places.back();
         places.push_back(tied ? places.back() : worked);
         ties += tied ? 1 : 0;
@@ -43,7 +43,7 @@ Cells cells_of(const Heap& heap, const HeapFigures& figures, double least_peak) 
     std::vector<Low> lows(spare + 1);
 
     const BandId remainder =
-        !heap.bands.empty() && heap.bands.back().left_out > 0 ? static_cast<BandId>(heap.bands.size() - 1) : no_id;
+        !heap.bands.empty() && heap.bands.back().name.is_remainder() ? BandId(heap.bands.size() - 1) : BandId();
     const std::vector<double> places = census_places(heap.censuses);
     for (std::size_t first = 0, end = 0; first < places.size(); first = end) {
         Bytes lowest_total = INT64_MAX;

@@ -167,9 +167,8 @@ void add_build_up(const Cells& cells, std::vector<Leak>& leaks) {
 
 }  // namespace
 
-LeakReport find_leaks(const Heap& heap) {
-    if (heap.censuses.size() < fewest_censuses_for_leaks || is_all_filtered_out(heap)) return {};
-    const HeapFigures figures = measure(heap);
+LeakReport find_leaks(const Heap& heap, const HeapFigures& figures) {
+    if (heap.censuses.size() < fewest_censuses_for_leaks || heap.is_all_filtered_out()) return {};
     LeakReport report{.least_growth = std::max(least_bytes, least_share_of_heap * figures.mean),
                       .mean_heap = figures.mean};
     const Cells cells = cells_of(heap, figures, report.least_growth / 16);
@@ -191,17 +190,13 @@ LeakReport find_leaks(const Heap& heap) {
     return report;
 }
 
-bool is_live_bytes(const Heap& heap) { return heap.bands.size() == 1 && heap.bands.front().name == live_bytes; }
-
-std::optional<Heap> take_heap_or_live_bytes(Profile& profile) {
-    return profile.heap ? std::exchange(profile.heap, std::nullopt) : live_bytes_of(profile);
-}
+bool is_live_bytes(const Heap& heap) { return heap.bands.size() == 1 && heap.bands.front().name.text() == live_bytes; }
 
 std::optional<Heap> live_bytes_of(const Profile& profile) {
     if (!profile.runtime || profile.runtime->live.empty()) return std::nullopt;
     Heap heap{.clock = Clock::Wall, .bands = {{.name = live_bytes}}};
     for (const auto [time, bytes] : before_exit(profile.runtime->live, *profile.runtime))
-        heap.censuses.push_back({time, bytes, {{0, bytes}}});
+        heap.censuses.push_back({time, bytes, {{BandId(0), bytes}}});
     return heap;
 }
 

@@ -1,6 +1,7 @@
 // Finds the bands that keep growing, and heaps that pile up.
 #pragma once
 
+#include "analysis/heap/figures.h"
 #include "parsers/model/profile.h"
 
 namespace heapscope {
@@ -14,7 +15,7 @@ enum class LeakKind : std::uint8_t {
 enum class Confidence : std::uint8_t { Low, Medium, High };
 
 struct Suspect {
-    BandId band = 0;
+    BandId band;
     double growth = 0;
 };
 
@@ -41,12 +42,10 @@ struct LeakReport {
     double mean_heap = 0;
 };
 
-[[nodiscard]] LeakReport find_leaks(const Heap& heap);
+[[nodiscard]] LeakReport find_leaks(const Heap& heap, const HeapFigures& figures);
 
 /// The runtime's readings of live bytes as a heap of one band, if there are any.
 [[nodiscard]] std::optional<Heap> live_bytes_of(const Profile& profile);
-/// What to look for leaks in: the profile's heap, or else its live bytes.
-[[nodiscard]] std::optional<Heap> take_heap_or_live_bytes(Profile& profile);
 [[nodiscard]] bool is_live_bytes(const Heap& heap);
 
 }  // namespace heapscope

@@ -19,8 +19,8 @@ CentreCost find_centre(const CallTree& tree, const std::string& name) {
     std::vector<CentreCost> near;
     for (const CentreCost& cost : centre_costs(tree)) {
         const CostCentre& centre = tree.centres[cost.centre];
-        if (name == centre.label || name == centre.qualified() || name == centre.source) exact.push_back(cost);
-        if (contains(centre.qualified(), name) || contains(centre.source, name)) near.push_back(cost);
+        if (name == centre.label || name == centre.qualified() || name == centre.source.text()) exact.push_back(cost);
+        if (contains(centre.qualified(), name) || contains(centre.source.text(), name)) near.push_back(cost);
     }
     std::vector<CentreCost>& found = exact.empty() ? near : exact;
     if (found.size() == 1) return found.front();
@@ -29,7 +29,7 @@ CentreCost find_centre(const CallTree& tree, const std::string& name) {
     std::vector<std::string> names;
     for (const CentreCost& cost : first_of(found, 6))
         names.push_back(
-            fmt::format("{} ({})", tree.centres[cost.centre].qualified(), tree.centres[cost.centre].source));
+            fmt::format("{} ({})", tree.centres[cost.centre].qualified(), tree.centres[cost.centre].source.text()));
     throw Error("--calls {}: {} cost centres fit, such as {}; give the whole name or the source location", name,
                 found.size(), fmt::join(names, ", "));
 }
@@ -52,11 +52,11 @@ std::vector<CentreCost> centre_costs(const CallTree& tree) {
         if (path.size() > 1) path[path.size() - 2].subtree += open.subtree;
         path.pop_back();
     };
-    NodeId id = 0;
+    std::size_t id = 0;
     for (const Node& node : tree.nodes) {
         while (!path.empty() && path.back().node != node.parent) leave();
         OpenNode& open = path.emplace_back();
-        open.node = id++;
+        open.node = NodeId(id++);
         open.centre = node.centre;
         open.subtree = node.self;
         ++times_on_path[node.centre];
@@ -73,7 +73,7 @@ std::vector<CentreCost> centre_costs(const CallTree& tree) {
             cost.self[metric] = listed[metric];
         }
     }
-    for (CentreId centre = 0; centre < costs.size(); ++centre) costs[centre].centre = centre;
+    for (const CentreId centre : tree.centres.ids()) costs[centre].centre = centre;
     // A rounded report has a row only for what has a cost, even if that reads 0.0.
     const auto is_used = [&](const CentreCost& cost) {
         return cost.inherited != Cost{} || (tree.rounded && has_row[cost.centre]);
@@ -87,7 +87,7 @@ void rank_costs(std::vector<CentreCost>& costs, const CallTree& tree, Metric met
     std::ranges::sort(costs, {}, [&](const CentreCost& cost) {
         const CostCentre& centre = tree.centres[cost.centre];
         return std::tuple_cat(std::tuple(-cost.self[metric], -cost.self.ticks, -cost.self.bytes),
-                              std::tie(centre.module, centre.label, centre.source));
+                              std::tie(centre.module, centre.label, centre.source.text()));
     });
 }
 
@@ -113,7 +113,7 @@ CallGraph::CallGraph(const CallTree& tree) : tree_(tree), edges_at_(tree.centres
         innermost[call.centre] = call.outer;
         path.pop_back();
     };
-    NodeId id = 0;
+    std::size_t id = 0;
     for (const Node& node : tree.nodes) {
         while (!path.empty() && path.back().node != node.parent) leave();
         std::uint32_t edge = no_id;
@@ -130,7 +130,7 @@ CallGraph::CallGraph(const CallTree& tree) : tree_(tree), edges_at_(tree.centres
             }
             edges_[edge].for_callee.entries = edges_[edge].for_caller.entries += node.self.entries;
         }
-        path.push_back({id++,
+        path.push_back({NodeId(id++),
                         node.centre,
                         edge,
                         std::exchange(innermost[node.centre], static_cast<std::uint32_t>(path.size())),

@@ -6,7 +6,7 @@
 namespace heapscope {
 
 struct CentreCost {
-    CentreId centre = 0;
+    CentreId centre;
     Cost self;
     Cost inherited;  // a recursive cost centre counts once in each stack
 };

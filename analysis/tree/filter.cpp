@@ -25,7 +25,7 @@ void filter_stacks(CallTree& tree, const Filter& filter) {
         if (state != State::Included) rest += std::exchange(node.self, {});
     }
     tree.nodes.push_back(
-        {.parent = 0, .centre = tree.add_centre(CostCentre::remainder("(filtered out)")), .self = rest});
+        {.parent = root_node, .centre = tree.centres.add(CostCentre::remainder("(filtered out)")), .self = rest});
 }
 
 }  // namespace heapscope

@@ -24,7 +24,7 @@ public:
         : tree_(tree), metric_(metric), direction_(direction), positions_(tree.centres.size(), no_id) {
         if (direction == Direction::BottomUp) return;
         subtrees_.resize(tree.nodes.size());
-        auto id = static_cast<NodeId>(tree.nodes.size());
+        std::size_t id = tree.nodes.size();
         for (const Node& node : std::views::reverse(tree.nodes)) {
             Subtree& subtree = subtrees_[--id];
             subtree.cost += node.self[metric];
@@ -37,8 +37,8 @@ public:
 
     [[nodiscard]] Group root() const {
         if (direction_ == Direction::BottomUp) return {{.total = tree_.total[metric_]}, {}};
-        return {{.centre = tree_.nodes.front().centre, .total = subtrees_.front().cost, .node = 0},
-                {{0, subtrees_.front().cost}}};
+        return {{.centre = tree_.nodes.front().centre, .total = subtrees_.front().cost, .node = root_node},
+                {{root_node, subtrees_.front().cost}}};
     }
 
     /// The frames one level deeper, largest first. It also sets the group's own cost.
@@ -56,15 +56,15 @@ public:
             into.parts.push_back({node, cost});
         };
         if (direction_ == Direction::BottomUp && group.frame.depth == 0) {
-            NodeId id = 0;
-            for (const Node& node : tree_.nodes) add(id++, node.self[metric_]);
+            std::size_t id = 0;
+            for (const Node& node : tree_.nodes) add(NodeId(id++), node.self[metric_]);
         }
         for (const auto [node, cost] : group.parts) {
             if (direction_ == Direction::TopDown) {
                 group.frame.self += tree_.nodes[node].self[metric_];
-                for (NodeId child = node + 1; child < node + subtrees_[node].size; child += subtrees_[child].size)
-                    add(child, subtrees_[child].cost);
-            } else if (node == 0) {
+                for (std::size_t child = node + 1; child < node + subtrees_[node].size; child += subtrees_[child].size)
+                    add(NodeId(child), subtrees_[child].cost);
+            } else if (node == root_node) {
                 group.frame.self += cost;
             } else {
                 add(tree_.nodes[node].parent, cost);
@@ -78,7 +78,7 @@ public:
 private:
     struct Subtree {
         double cost = 0;
-        NodeId size = 0;
+        std::uint32_t size = 0;
     };
 
     const CallTree& tree_;

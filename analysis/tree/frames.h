@@ -11,13 +11,13 @@ enum class Direction : std::uint8_t {
 };
 
 struct Frame {
-    /// no_id for the sum of siblings too small to show, and for the root of a bottom-up tree.
-    CentreId centre = no_id;
+    /// None for the sum of siblings too small to show, and for the root of a bottom-up tree.
+    CentreId centre;
     std::uint32_t depth = 0;
     double total = 0;
     double self = 0;         // the part of `total` that no deeper frame has
     std::size_t merged = 0;  // how many siblings it stands for, if it is such a sum
-    NodeId node = no_id;     // the first of those that it was made from
+    NodeId node;             // the first of those that it was made from
 };
 
 struct Pruning {

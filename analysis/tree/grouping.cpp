@@ -1,7 +1,6 @@
 #include "analysis/tree/grouping.h"
 
 #include "analysis/pattern.h"
-#include "analysis/stable_key.h"
 #include "analysis/tree/overheads.h"
 #include "parsers/error.h"
 #include "parsers/model/name_table.h"
@@ -12,7 +11,7 @@ namespace {
 /// Relabels each node by `centres`. One that maps to `no_id`, or to its parent's centre, merges into its parent.
 void relabel(CallTree& tree, const std::vector<CentreId>& centres) {
     std::vector<NodeId> new_ids;
-    NodeId count = 0;
+    std::size_t count = 0;
     for (Node node : tree.nodes) {
         const bool is_root = new_ids.empty();
         const CentreId centre = centres[node.centre];
@@ -23,8 +22,7 @@ void relabel(CallTree& tree, const std::vector<CentreId>& centres) {
             new_ids.push_back(node.parent);
         } else {
             if (centre != no_id) node.centre = centre;
-            tree.nodes[count] = node;
-            new_ids.push_back(count++);
+            tree.nodes[new_ids.emplace_back(count++)] = node;
         }
     }
     tree.nodes.resize(count);
@@ -38,11 +36,11 @@ void charge_to_own_modules(CallTree& tree, const std::vector<std::string>& patte
     std::vector<CentreId> centres;
     bool any_own = false;
     for (const CostCentre& centre : tree.centres) {
-        const bool is_own = own.passes({centre.module, centre.has_source() ? centre.source : ""});
+        const bool is_own = own.passes({centre.module, centre.source.known() ? centre.source.text() : ""});
         any_own = any_own || is_own;
         centres.push_back(is_own || is_overhead(centre) || (centre.is_remainder && !tree.rounded)
                               ? static_cast<CentreId>(centres.size())
-                              : no_id);
+                              : CentreId());
     }
     if (!any_own) throw Error("--own {}: no module or source path in the report matches this", patterns.front());
     relabel(tree, centres);
@@ -57,21 +55,22 @@ void group_centres(CallTree& tree, Breakdown by) {
 
     std::map<std::string_view, std::string_view> module_files;  // for a CAF, whose own source is <entire-module>
     for (const CostCentre& centre : tree.centres) {
-        if (centre.has_source()) module_files.emplace(centre.module, file_of(centre.source));
+        if (centre.source.known()) module_files.emplace(centre.module, centre.source.file());
     }
     if (by == Breakdown::File && module_files.empty())
         throw Error("--by file: this report has no source locations; it can give --by module");
 
     NameTable names;
-    std::vector<CostCentre> groups;
+    Indexed<std::vector<CostCentre>> groups;
     std::vector<CentreId> centres;
     for (const CostCentre& centre : tree.centres) {
         const auto file = module_files.find(centre.module);
         const CostCentre group =
             centre.is_remainder || is_overhead(centre) ? centre
             : by == Breakdown::Module                  ? CostCentre{centre.module, centre.module}
-            : centre.has_source()                      ? CostCentre{std::string(file_of(centre.source))}
-                                  : CostCentre{file == module_files.end() ? "(no source)" : std::string(file->second)};
+            : centre.source.known()
+                ? CostCentre{std::string(centre.source.file())}
+                : CostCentre{file == module_files.end() ? "(no source)" : std::string(file->second)};
         if (centres.emplace_back(names.intern(group.identity())) == groups.size()) groups.push_back(group);
     }
 

@@ -9,14 +9,14 @@ bool is_overhead(const CostCentre& centre) {
     const auto is = [&](std::string_view label, std::string_view module) {
         return centre.label == label && centre.module == module;
     };
-    return !centre.has_source() && (is("GC", "GC") || is("SYSTEM", "SYSTEM") || is("IDLE", "IDLE") ||
-                                    is("OVERHEAD_of", "PROFILING") || is("DONT_CARE", "MAIN"));
+    return !centre.source.known() && (is("GC", "GC") || is("SYSTEM", "SYSTEM") || is("IDLE", "IDLE") ||
+                                      is("OVERHEAD_of", "PROFILING") || is("DONT_CARE", "MAIN"));
 }
 
 std::vector<Overhead> set_aside_overheads(CallTree& tree) {
     std::vector<Overhead> overheads;
     std::vector<std::uint32_t> indices(tree.centres.size(), no_id);
-    for (CentreId id = 0; id < tree.centres.size(); ++id) {
+    for (const CentreId id : tree.centres.ids()) {
         if (!is_overhead(tree.centres[id])) continue;
         indices[id] = static_cast<std::uint32_t>(overheads.size());
         overheads.push_back({tree.centres[id].label == "OVERHEAD_of" ? "PROFILING" : tree.centres[id].label});

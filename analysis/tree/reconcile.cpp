@@ -21,18 +21,18 @@ void share_out(CallTree& tree, Metric metric, std::vector<Cost>& unexplained) {
         into.shown += part > 0 ? 1 : 0;
         into.any_hidden = into.any_hidden || (is_child && part == 0);
     };
-    for (NodeId id = 0; id < tree.nodes.size(); ++id) {
+    for (const NodeId id : tree.nodes.ids()) {
         count(parts[id], tree.nodes[id].self[metric], false);
-        if (id > 0) count(parts[tree.nodes[id].parent], tree.printed_inherited[id][metric], true);
+        if (id != root_node) count(parts[tree.nodes[id].parent], tree.printed_inherited[id][metric], true);
     }
 
     const double rounding = 0.0005 * tree.total[metric];
     const auto adjusted = [](double part, const Parts& of) { return part > 0 ? (part + of.shift) * of.scale : 0; };
-    for (NodeId id = 0; id < tree.nodes.size(); ++id) {
+    for (const NodeId id : tree.nodes.ids()) {
         Node& node = tree.nodes[id];
         Parts& own = parts[id];
         const double budget =
-            id == 0 ? tree.total[metric] : adjusted(tree.printed_inherited[id][metric], parts[node.parent]);
+            id == root_node ? tree.total[metric] : adjusted(tree.printed_inherited[id][metric], parts[node.parent]);
         const double gap = budget - own.sum;
         if (own.shown > 0 && (gap < 0 || (!own.any_hidden && gap <= 2 * rounding * own.shown))) {
             own.shift = std::max(gap / own.shown, -rounding);
@@ -49,8 +49,8 @@ void reconcile_rounding(CallTree& tree) {
     for (const Metric metric : {Metric::Time, Metric::Allocation}) share_out(tree, metric, unexplained);
     tree.printed_inherited = {};
 
-    const CentreId hidden = tree.add_centre(CostCentre::remainder("(hidden by rounding)"));
-    std::deque<Node> nodes;
+    const CentreId hidden = tree.centres.add(CostCentre::remainder("(hidden by rounding)"));
+    Indexed<std::deque<Node>> nodes;
     std::vector<NodeId> new_ids;
     for (; !tree.nodes.empty(); tree.nodes.pop_front()) {
         const Cost& gap = unexplained[new_ids.size()];
@@ -70,8 +70,9 @@ void reconcile(CallTree& tree) {
     for (const Node& node : tree.nodes) sum += node.self;
     const Cost missing{std::max(0.0, tree.total.ticks - sum.ticks), std::max(0.0, tree.total.bytes - sum.bytes)};
     if (!tree.rounded && missing != Cost{})
-        tree.nodes.push_back(
-            {.parent = 0, .centre = tree.add_centre(CostCentre::remainder("(lost from the report)")), .self = missing});
+        tree.nodes.push_back({.parent = root_node,
+                              .centre = tree.centres.add(CostCentre::remainder("(lost from the report)")),
+                              .self = missing});
     tree.total = tree.rounded ? Cost{tree.total.ticks, tree.total.bytes, sum.entries} : sum += missing;
 }
 

@@ -41,12 +41,12 @@ void require_metric(const CallTree& tree, Metric metric) {
                   : "the report counts none of that");
 }
 
-TreeSummary summarise_tree(const CallTree& tree, const TreeQuery& query) {
+TreeSummary summarise_tree(const CallTree& tree, const TreeQuery& query, const Filter& filter) {
     std::vector<CentreCost> costs = centre_costs(tree);
     const std::size_t centre_count = costs.size();
     const Metric first = query.metric.value_or(leading_metric(tree));
     TreeSummary summary{.all = {.metric = first}, .unplaced = left_of(tree.total, costs)};
-    std::erase_if(costs, [&](const CentreCost& cost) { return !passes(query.filter, tree.centres[cost.centre]); });
+    std::erase_if(costs, [&](const CentreCost& cost) { return !passes(filter, tree.centres[cost.centre]); });
 
     std::set<CentreId> listed;
     for (const Metric metric : query.metric ? std::vector{first} : std::vector{Metric::Time, Metric::Allocation}) {
@@ -54,7 +54,7 @@ TreeSummary summarise_tree(const CallTree& tree, const TreeQuery& query) {
         rank_costs(costs, tree, metric);
         std::vector<double> amounts;
         for (const CentreCost& cost : costs) amounts.push_back(cost.self[metric]);
-        const double total = query.filter.empty() ? tree.total[metric] : std::reduce(amounts.begin(), amounts.end());
+        const double total = filter.empty() ? tree.total[metric] : std::reduce(amounts.begin(), amounts.end());
 
         Hotspots hotspots{.metric = metric, .pareto = find_pareto(amounts, total, query.pareto_target)};
         hotspots.rows = first_of(costs, query.top.value_or(rows_for(hotspots.pareto)));

@@ -30,10 +30,9 @@ struct TreeQuery {
     std::optional<Metric> metric;  // time and allocation if not given
     std::optional<std::size_t> top;
     double pareto_target = 0.8;
-    Filter filter;
 };
 
-[[nodiscard]] TreeSummary summarise_tree(const CallTree& tree, const TreeQuery& query);
+[[nodiscard]] TreeSummary summarise_tree(const CallTree& tree, const TreeQuery& query, const Filter& filter);
 
 /// Time, unless the run was too short for a single tick.
 [[nodiscard]] Metric leading_metric(const CallTree& tree);

@@ -43,14 +43,15 @@ struct ChartCommand {
         return Range{*low, *high};
     }
 
-    void draw_memory(Profile& profile, HeapChart chart) {
+    void draw_memory(const Analysis& run, HeapChart chart) {
+        const Profile& profile = run.profile();
         const bool has_bands = profile.heap && (!profile.heap->censuses.empty() || !profile.runtime);
         chart.heading = picture.heading(profile, has_bands ? heap_subject(profile.heap->breakdown) : "memory");
         if (has_bands) {
             chart.shortage = census_shortage(*profile.heap);
-            if (const std::string unnamed = naming_shortage(*profile.heap); !unnamed.empty())
-                chart.heading.notes.push_back(title_for({}, unnamed) + ".");
-            chart.layers = choose_layers(*profile.heap, measure(*profile.heap), top, order);
+            if (const std::string unnamed = naming_shortage(*profile.heap, run.heap_figures()); !unnamed.empty())
+                chart.heading.notes.push_back(capitalised(unnamed) + ".");
+            chart.layers = choose_layers(*profile.heap, run.heap_figures(), top, order);
             chart.fills = assign_fills(fill_requests(chart.layers.layers, picture.palette), picture.palette,
                                        style == ChartStyle::Lines ? Touching::All : Touching::Neighbours);
         } else {
@@ -63,41 +64,38 @@ struct ChartCommand {
                 throw Error("{}: this has no readings of memory over time; +RTS -hT, -l or -S records them",
                             profile.file);
             if (chart.layers.clock != Clock::Wall)
-                throw Error(
-                    "--overlay: a .hp file keeps another clock than the runtime's readings; chart the eventlog without "
-                    "it");
+                throw Error("--overlay: these censuses have no wall times to lay the runtime's readings over");
             if (style == ChartStyle::Percent) throw Error("--style percent cannot show heap size and live bytes");
         }
-        chart.markers = std::move(profile.markers);
-        picture.draw(chart.heading, [&](const MeasureText& measure) { return lay_out(chart, picture.size, measure); });
+        chart.markers = profile.markers;
+        picture.draw(chart);
     }
 
-    void draw_pareto(Profile& profile) {
-        CallTree& tree = *profile.tree;
-        const std::vector<Overhead> overheads = set_aside_overheads(tree);
+    void draw_pareto(const Analysis& run) {
+        const CallTree& tree = *run.profile().tree;
         if (metric) require_metric(tree, *metric);
-        ParetoChart chart{
-            picture.heading(profile, "hotspots"), tree,
-            summarise_tree(tree, {.metric = metric, .top = top, .filter = input.selection.filter}).rankings,
-            centre_noun(input.selection.by), picture.palette};
-        if (std::string note = overhead_note(overheads, metric.value_or(Metric::Time), tree); !note.empty())
+        ParetoChart chart{picture.heading(run.profile(), "hotspots"), tree,
+                          summarise_tree(tree, {.metric = metric, .top = top}, run.selection().filter).rankings,
+                          centre_noun(input.selection.by), picture.palette};
+        if (std::string note = overhead_note(run.overheads(), metric.value_or(Metric::Time), tree); !note.empty())
             chart.heading.notes.push_back(std::move(note));
-        picture.draw(chart.heading, [&](const MeasureText& measure) { return lay_out(chart, picture.size, measure); });
+        picture.draw(chart);
     }
 
     void run() {
         const HeapChart chart{.style = style, .show_rest = !hide_rest, .value_range = value_range()};
         picture.prepare(input.files);
-        Profile profile = input.load();
+        const Analysis run = input.load();
+        const Profile& profile = run.profile();
         print_warnings(profile.diagnostics);
         if (metric && !profile.tree) throw Error("{}: this has no time profile; +RTS -p gives one", profile.file);
         const bool has_memory =
             profile.heap ||
             (profile.runtime && !(profile.runtime->heap_size.empty() && profile.runtime->live_bound.empty()));
         if (profile.tree && (metric || !has_memory)) {
-            draw_pareto(profile);
+            draw_pareto(run);
         } else {
-            draw_memory(profile, chart);
+            draw_memory(run, chart);
         }
     }
 };

@@ -1,6 +1,5 @@
 #include "render/describe/diff.h"
 
-#include "analysis/compare/align.h"
 #include "analysis/tree/summary.h"
 #include "cli/commands/commands.h"
 #include "cli/options/choice.h"
@@ -9,6 +8,7 @@
 #include "cli/options/picture.h"
 #include "cli/options/stacks.h"
 #include "parsers/error.h"
+#include "parsers/file_names.h"
 #include "render/chart/diff_chart.h"
 #include "render/document/rich_text.h"
 #include "render/text/cost_words.h"
@@ -24,32 +24,39 @@ struct DiffCommand {
     std::optional<std::size_t> top;
     std::optional<Metric> metric;
 
-    void draw(ComparedRun before, ComparedRun now, const Document& document) {
-        const auto heading = [&](const std::string& subject) {
-            return picture.heading({.run = {.program = now.digest.run.program, .command = plain_text(document.verdict)},
-                                    .diagnostics = document.diagnostics},
-                                   subject);
+    [[nodiscard]] Heading heading(const Diff& diff, const Document& document, const std::string& subject) const {
+        return picture.heading({.run = {.program = diff.now->run.program, .command = plain_text(document.verdict)},
+                                .diagnostics = document.diagnostics},
+                               subject);
+    }
+
+    void draw(const Baseline& old_run, const Baseline& new_run, const Diff& diff, const Document& document) {
+        const auto both = [&](auto has) {
+            return old_run.analysis && new_run.analysis && has(*old_run.analysis) && has(*new_run.analysis);
         };
-        const bool heaps = before.heap && now.heap;
-        if (before.tree && now.tree && (metric || !heaps || !now.digest.heap)) {
-            const Metric cost = metric.value_or(
-                before.tree->has_allocation && now.tree->has_allocation ? Metric::Allocation : Metric::Time);
-            for (const ComparedRun* run : {&before, &now}) require_metric(*run->tree, cost);
+        const bool heaps = both([](const Analysis& run) { return run.live_heap() != nullptr; });
+        const bool trees = both([](const Analysis& run) { return run.profile().tree.has_value(); });
+        if (trees && (metric || !heaps || !diff.now->heap)) {
+            const CallTree& before = old_run.analysis->stacks();
+            const CallTree& now = new_run.analysis->stacks();
+            const Metric cost =
+                metric.value_or(before.has_allocation && now.has_allocation ? Metric::Allocation : Metric::Time);
+            for (const CallTree* tree : {&before, &now}) require_metric(*tree, cost);
             FlameGraph graph =
-                flame_of(diff_trees(*before.tree, *now.tree, cost, flame_pruning(picture.size)), cost, picture.palette);
-            graph.heading = heading(fmt::format("change in {} by stack", metric_words(cost)));
+                flame_of(diff_trees(before, now, cost, flame_pruning(picture.size)), cost, picture.palette);
+            graph.heading = heading(diff, document, fmt::format("change in {} by stack", metric_words(cost)));
             graph.heading.notes.emplace_back("Each stack is as wide as its cost in the run where that is larger.");
-            picture.draw(graph.heading,
-                         [&](const MeasureText& measure) { return lay_out(graph, picture.size, measure); });
-            return;
-        }
-        if (!heaps || metric)
+            picture.draw(graph);
+        } else if (heaps && !metric) {
+            HeapPair pair =
+                heap_pair_of(*old_run.analysis, *new_run.analysis, diff.alignment, top.value_or(12), picture.palette);
+            pair.heading =
+                heading(diff, document, heap_subject(new_run.analysis->live_heap()->breakdown) + ", old and new");
+            picture.draw(pair);
+        } else {
             throw Error("-o: a picture needs {} of both runs; stored baselines and totals do not hold that",
                         metric ? "the time profiles" : "the heap or time profiles");
-        const Heading title = heading(heap_subject(now.heap->breakdown) + ", old and new");
-        HeapPair pair = heap_pair_of(std::move(before), std::move(now), top.value_or(12), picture.palette);
-        pair.heading = title;
-        picture.draw(title, [&](const MeasureText& measure) { return lay_out(pair, picture.size, measure); });
+        }
     }
 
     void run() {
@@ -60,16 +67,18 @@ struct DiffCommand {
                 "diff takes two runs, OLD and NEW; a run with several files needs one stem, as in old.hp old.prof "
                 "new.hp new.prof");
         const bool drawing = picture.prepare_beside_text(input.files);
-        ComparedRun before = input.load_to_compare(runs[0], drawing);
-        ComparedRun now = input.load_to_compare(runs[1], drawing);
-        const std::vector<std::string> differences = align_runs(now, {&before, 1});
+        Baseline before = input.load_baseline(runs[0]);
+        if (!drawing) before.analysis.reset();
+        const Baseline now = input.load_baseline(runs[1]);
+        const Diff diff = diff_runs(before, now, top.value_or(15), metric);
+        if (diff.totals.empty())
+            throw Error(
+                "{} and {} measure nothing in common; compare two heap profiles with censuses, two reports or two sets "
+                "of statistics",
+                diff.before->file, diff.now->file);
 
-        Document document =
-            describe_diff(before.digest, now.digest, diff_runs(before.digest, now.digest), top.value_or(15));
-        for (const Diagnostics& diagnostics :
-             {before.diagnostics, now.diagnostics, Diagnostics{.warnings = differences}})
-            document.diagnostics.append(diagnostics);
-        if (drawing) draw(std::move(before), std::move(now), document);
+        const Document document = describe_diff(diff);
+        if (drawing) draw(before, now, diff, document);
         output.print(document);
     }
 };
@@ -86,7 +95,7 @@ void add_diff(CLI::App& app) {
         ->required();
     diff->output.add_to(command);
     add_top(command, diff->top, "How many bands and cost centres to list (default: 15)");
-    add_metric(command, "--metric", diff->metric, "The cost that the flame graph compares (default: alloc)");
+    add_metric(command, "--metric", diff->metric, "The cost to lead with, and to draw (default: alloc)");
     diff->input.add_selection(command);
     diff->picture.add_to(command,
                          "Also draw both heaps, or a differential flame graph, as .svg, .png, .pdf, .ps or .eps");

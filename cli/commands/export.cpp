@@ -1,7 +1,6 @@
 #include "render/export/export.h"
 
 #include "analysis/heap/stacks.h"
-#include "analysis/tree/filter.h"
 #include "analysis/tree/summary.h"
 #include "cli/commands/commands.h"
 #include "cli/io/messages.h"
@@ -29,24 +28,24 @@ struct ExportCommand {
         if (to == To::Folded) write_folded(exported, sink);
     }
 
-    void write_heap(Profile& profile, const Sink& sink) const {
-        Heap& heap = *profile.heap;
+    void write_heap(const Profile& profile, const Sink& sink) const {
+        const Heap& heap = *profile.heap;
         if (to != To::Hp && to != To::Csv) {
             write_stacks(
                 {tree_of_census(heap, stacks.census(profile)), profile.run.program, true, {Metric::Allocation}}, sink);
             return;
         }
-        if (!stacks.at.empty()) heap.censuses = {stacks.census(profile)};
-        if (to == To::Hp) write_hp(profile, sink);
-        if (to == To::Csv) write_heap_csv(heap, sink);
+        const std::span censuses = stacks.at.empty() ? std::span(heap.censuses) : std::span(&stacks.census(profile), 1);
+        if (to == To::Hp) write_hp(profile, censuses, sink);
+        if (to == To::Csv) write_heap_csv(heap, censuses, sink);
     }
 
-    void write_costs(Profile& profile, const Sink& sink) const {
-        CallTree& tree = *profile.tree;
+    void write_costs(const Analysis& run, const Sink& sink) const {
+        const CallTree& tree = run.stacks();
         if (stacks.metric) require_metric(tree, *stacks.metric);
-        filter_stacks(tree, input.selection.filter);
-        write_stacks({tree, profile.run.program, false, metrics_of(tree, stacks.metric.value_or(leading_metric(tree)))},
-                     sink);
+        write_stacks(
+            {tree, run.profile().run.program, false, metrics_of(tree, stacks.metric.value_or(leading_metric(tree)))},
+            sink);
     }
 
     void run() {
@@ -54,14 +53,16 @@ struct ExportCommand {
         if (to == To::Pprof && output == "-" && isatty(STDOUT_FILENO) != 0)
             throw Error("pprof's format is binary; give a file with -o, such as -o app.pb.gz");
         stacks.heap = stacks.heap || to == To::Hp;
-        Profile profile = input.load();
+        input.selection.keep_overheads = true;
+        const Analysis run = input.load();
+        const Profile& profile = run.profile();
         print_warnings(profile.diagnostics);
         const bool of_heap = stacks.wants_heap(profile);
         OutputFile file(output);
         if (of_heap) {
             write_heap(profile, file.sink());
         } else {
-            write_costs(profile, file.sink());
+            write_costs(run, file.sink());
         }
         file.commit();
     }

@@ -1,7 +1,6 @@
 #include "render/chart/flame.h"
 
 #include "analysis/heap/stacks.h"
-#include "analysis/tree/filter.h"
 #include "analysis/tree/summary.h"
 #include "cli/commands/commands.h"
 #include "cli/io/messages.h"
@@ -27,7 +26,7 @@ struct FlameCommand {
         FlameGraph graph =
             flame_of(tree, frames_of(tree, metric, direction, flame_pruning(picture.size)), direction, picture.palette);
         graph.heading = heading;
-        picture.draw(heading, [&](const MeasureText& measure) { return lay_out(graph, picture.size, measure); });
+        picture.draw(graph);
     }
 
     void draw_heap(const Profile& profile) {
@@ -42,28 +41,27 @@ struct FlameCommand {
         draw(tree_of_census(*profile.heap, census), Metric::Allocation, heading);
     }
 
-    void draw_costs(Profile& profile) {
-        CallTree& tree = *profile.tree;
-        const std::vector<Overhead> overheads = set_aside_overheads(tree);
+    void draw_costs(const Analysis& run) {
+        const CallTree& tree = run.stacks();
         const Metric metric = stacks.metric.value_or(leading_metric(tree));
         require_metric(tree, metric);
-        filter_stacks(tree, input.selection.filter);
-        Heading heading = picture.heading(
-            profile, fmt::format("{} by {}", metric_words(metric), inverted ? "cost centre, then caller" : "stack"));
+        Heading heading = picture.heading(run.profile(), fmt::format("{} by {}", metric_words(metric),
+                                                                     inverted ? "cost centre, then caller" : "stack"));
         heading.aside = format_cost(tree.total[metric], metric, tree) + " in all";
-        if (std::string note = overhead_note(overheads, metric, tree); !note.empty())
+        if (std::string note = overhead_note(run.overheads(), metric, tree); !note.empty())
             heading.notes.push_back(std::move(note));
         draw(tree, metric, heading);
     }
 
     void run() {
         picture.prepare(input.files, "-flame");
-        Profile profile = input.load();
+        const Analysis run = input.load();
+        const Profile& profile = run.profile();
         print_warnings(profile.diagnostics);
         if (stacks.wants_heap(profile)) {
             draw_heap(profile);
         } else {
-            draw_costs(profile);
+            draw_costs(run);
         }
     }
 };

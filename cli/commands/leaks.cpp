@@ -5,6 +5,7 @@
 #include "cli/options/document.h"
 #include "cli/options/input.h"
 #include "cli/options/picture.h"
+#include "cli/options/policy.h"
 #include "parsers/error.h"
 #include "render/chart/leak_chart.h"
 
@@ -14,24 +15,21 @@ namespace {
 struct LeaksCommand {
     InputOptions input;
     DocumentOptions output;
+    PolicyOptions rules;
     PictureOptions picture;
     std::optional<std::size_t> top;
 
     void run() {
         const bool drawing = picture.prepare_beside_text(input.files);
-        Profile profile = input.load();
-        const std::optional<Heap> heap = take_heap_or_live_bytes(profile);
-        const LeakReport report = heap ? find_leaks(*heap) : LeakReport{};
-        if (drawing) {
-            if (!heap)
-                throw Error(
-                    "{}: this holds no sizes over time, so there is nothing to draw; +RTS -hT takes a heap profile",
-                    profile.file);
-            const LeakChart chart{picture.heading(profile, "leaks"), *heap, report, picture.palette};
-            picture.draw(chart.heading,
-                         [&](const MeasureText& measure) { return lay_out(chart, picture.size, measure); });
-        }
-        output.print(describe_leaks(profile, heap, report, top.value_or(10)));
+        const Policy policy = rules.load();
+        const Analysis run = input.load();
+        const Comparison comparison = compare(run, {}, policy);
+        if (drawing && run.live_heap() == nullptr)
+            throw Error("{}: this holds no sizes over time, so there is nothing to draw; +RTS -hT takes a heap profile",
+                        run.profile().file);
+        if (drawing)
+            picture.draw(LeakChart{picture.heading(run.profile(), "leaks"), run, comparison.leaks, picture.palette});
+        output.print(describe_leaks(run, comparison, top.value_or(10)));
     }
 };
 
@@ -43,6 +41,7 @@ void add_leaks(CLI::App& app) {
     leaks->input.add_files(command);
     leaks->output.add_to(command);
     add_top(command, leaks->top, "How many findings to list (default: 10)");
+    leaks->rules.add_leak_rules(command);
     leaks->input.add_selection(command);
     leaks->picture.add_to(command, "Also draw the suspects and their trend, as .svg, .png, .pdf, .ps or .eps");
     command.footer("Example:\n  heapscope leaks app.hp -o leaks.svg");

@@ -1,8 +1,9 @@
-#include "analysis/tree/filter.h"
 #include "cli/commands/commands.h"
 #include "cli/io/messages.h"
 #include "cli/io/output_file.h"
+#include "cli/options/choice.h"
 #include "cli/options/input.h"
+#include "cli/options/policy.h"
 #include "render/page/page.h"
 
 namespace heapscope {
@@ -10,23 +11,25 @@ namespace {
 
 struct ReportCommand {
     InputOptions input;
+    PolicyOptions rules;
     std::vector<std::string> baseline_files;
     std::string output;
 
     void run() const {
         const std::string path = output.empty() ? default_output(input.files.front(), ".html") : output;
-        for (const auto& inputs : {input.files, baseline_files}) refuse_overwriting(path, inputs);
-        std::optional<Profile> baseline;
-        if (!baseline_files.empty()) baseline = input.load_run_or_baseline(baseline_files);
-        Profile profile = input.load();
-        if (baseline) print_warnings(baseline->diagnostics);
-        print_warnings(profile.diagnostics);
-        for (Profile* run : {&profile, baseline ? &*baseline : nullptr}) {
-            if (run != nullptr && run->tree) filter_stacks(*run->tree, input.selection.filter);
-        }
+        for (const auto& inputs : {input.files, baseline_files, {rules.config_file()}})
+            refuse_overwriting(path, inputs);
+        const Policy policy = rules.load();
+        const std::vector<Baseline> baselines = input.load_baselines(baseline_files, true);
+        const Analysis run = input.load();
+        const Comparison comparison = compare(run, baselines, policy);
+        print_warnings(comparison.diagnostics);
 
+        std::optional<ShownBaseline> before;
+        if (!baselines.empty())
+            before = {baselines.front(), diff_runs(baselines.front(), Baseline::of(run), most_page_rows)};
         OutputFile file(path);
-        write_page(std::move(profile), std::move(baseline), file.sink());
+        write_page(run, comparison, before, file.sink());
         file.commit();
         if (output.empty()) print_message("wrote " + path);
     }
@@ -38,13 +41,11 @@ void add_report(CLI::App& app) {
     const auto report = std::make_shared<ReportCommand>();
     CLI::App& command = *app.add_subcommand("report", "Write one interactive page that works offline");
     report->input.add_files(command);
-    command
-        .add_option("--baseline", report->baseline_files,
-                    "An earlier run, or a saved baseline, to compare with. Repeat it for that run's other files")
-        ->type_name("FILE")
-        ->allow_extra_args(false);
+    add_list(command, "--baseline", report->baseline_files, "FILE",
+             "An earlier run, or a saved baseline. Repeat it for more files or runs; the first is drawn");
     command.add_option("-o,--output", report->output, "The page to write (default: <stem>.html here)")
         ->type_name("FILE");
+    report->rules.add_all_rules(command);
     report->input.add_selection(command);
     command.footer("Example:\n  heapscope report app.eventlog --baseline old.eventlog -o report.html");
     command.callback([report] { report->run(); });

@@ -37,11 +37,7 @@ void add_summary(CLI::App& app) {
         ->group(group);
     input.add_selection(command);
     command.footer("Example:\n  heapscope summary app.hp app.prof --format markdown");
-    command.callback([options] {
-        options->request.query.filter = options->input.selection.filter;
-        options->request.by = options->input.selection.by;
-        options->output.print(describe_summary(options->input.load(), options->request));
-    });
+    command.callback([options] { options->output.print(describe_summary(options->input.load(), options->request)); });
 }
 
 }  // namespace heapscope

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "parsers/error.h"
+#include "parsers/file_names.h"
 
 namespace heapscope {
 namespace {
@@ -116,9 +117,7 @@ void refuse_overwriting(const std::string& output, const std::vector<std::string
 }
 
 std::string default_output(const std::string& input, std::string_view ending) {
-    fs::path name = input == "-" ? "heapscope" : fs::path(input).filename();
-    if (name.extension() == ".gz" || name.extension() == ".zst") name = name.stem();
-    return name.stem().string().append(ending);
+    return (input == "-" ? "heapscope" : stem_of(input)).append(ending);
 }
 
 }  // namespace heapscope

@@ -5,6 +5,11 @@
 
 namespace heapscope {
 
+CLI::Option* add_list(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
+                      const std::string& type, const std::string& help) {
+    return command.add_option(flag, values, help)->type_name(type)->allow_extra_args(false);
+}
+
 void add_top(CLI::App& command, std::optional<std::size_t>& top, const std::string& help) {
     const auto parse = [](const std::string& text) {
         return is_number(text) && text.size() < 10 ? std::optional(std::stoul(text)) : std::nullopt;

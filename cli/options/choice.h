@@ -38,6 +38,10 @@ CLI::Option* add_choice(CLI::App& command, const std::string& flag, Target& targ
         ->type_name(fmt::format("{}", fmt::join(words, "|")));
 }
 
+/// An option that takes one value each time it is given.
+CLI::Option* add_list(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
+                      const std::string& type, const std::string& help);
+
 /// `--top N`, where 0 is all.
 void add_top(CLI::App& command, std::optional<std::size_t>& top, const std::string& help);
 

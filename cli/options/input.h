@@ -3,18 +3,12 @@
 
 #include <CLI/CLI.hpp>
 
-#include "analysis/compare/digest.h"
-#include "analysis/selection.h"
-#include "parsers/model/profile.h"
+#include "analysis/compare/baseline.h"
 #include "parsers/read_options.h"
 
 namespace heapscope {
 
 [[nodiscard]] unsigned default_threads();
-
-using Runs = std::vector<std::vector<std::string>>;
-/// Files whose paths differ only in their extensions are one run.
-[[nodiscard]] Runs group_by_stem(const std::vector<std::string>& paths);
 
 struct InputOptions {
     std::vector<std::string> files;
@@ -24,11 +18,12 @@ struct InputOptions {
     void add_files(CLI::App& command);
     void add_selection(CLI::App& command);
 
-    /// Reads the files of one run and applies the selection. The warnings are left for the caller to show.
-    [[nodiscard]] Profile load() const;
-    [[nodiscard]] Profile load_run_or_baseline(const std::vector<std::string>& paths) const;
-    /// One side of a comparison. Only a picture needs `with_series`.
-    [[nodiscard]] ComparedRun load_to_compare(const std::vector<std::string>& paths, bool with_series) const;
+    /// The run in `files`. Its warnings are left for the caller to show.
+    [[nodiscard]] Analysis load() const;
+    [[nodiscard]] Baseline load_baseline(const std::vector<std::string>& paths) const;
+    /// Files that share a stem are one run. Only the first keeps its whole analysis, and only if it is to be drawn.
+    [[nodiscard]] std::vector<Baseline> load_baselines(const std::vector<std::string>& paths,
+                                                       bool draw_first = false) const;
 };
 
 }  // namespace heapscope

@@ -79,7 +79,7 @@ Heading PictureOptions::heading(const Profile& profile, const std::string& subje
     return result;
 }
 
-void PictureOptions::draw(const Heading& heading, const std::function<Scene(const MeasureText&)>& lay_out) {
+void PictureOptions::write(const Heading& heading, const std::function<Scene(const MeasureText&)>& lay_out) {
     const Typesetter typesetter = fonts_.get();
     Picture picture{.title = heading.title};
     picture.scenes.push_back(lay_out(typesetter.measurer()));

@@ -27,9 +27,15 @@ struct PictureOptions {
     /// The same for a command that prints its result and draws only when asked. Says whether it was.
     bool prepare_beside_text(const std::vector<std::string>& inputs);
     [[nodiscard]] Heading heading(const Profile& profile, const std::string& subject) const;
-    void draw(const Heading& heading, const std::function<Scene(const MeasureText&)>& lay_out);
+    /// Any chart that has a heading and a `lay_out`.
+    template <class Chart>
+    void draw(const Chart& chart) {
+        write(chart.heading, [&](const MeasureText& measure) { return lay_out(chart, size, measure); });
+    }
 
 private:
+    void write(const Heading& heading, const std::function<Scene(const MeasureText&)>& lay_out);
+
     std::future<Typesetter> fonts_;
     bool announce_ = false;  // the output's name is ours, so users are told it
 };

@@ -3,11 +3,11 @@
 #include <map>
 
 #include "cli/options/choice.h"
-#include "parsers/config/reader.h"
 #include "parsers/error.h"
 #include "parsers/input/decode.h"
 #include "parsers/quantity.h"
 #include "render/describe/diff.h"
+#include "storage/config.h"
 
 namespace heapscope {
 namespace {
@@ -23,32 +23,36 @@ std::pair<std::string, std::string> split_setting(std::string_view flag, const s
 
 }  // namespace
 
-void PolicyOptions::add_to(CLI::App& command) {
-    const std::string group = "Rules (a LIMIT is a size such as 200MB, or growth over the baseline such as 10%)";
-    const auto add_list = [&](const std::string& flag, std::vector<std::string>& values, const std::string& type,
-                              const std::string& help) {
-        command.add_option(flag, values, help)->type_name(type)->allow_extra_args(false)->group(group);
-    };
+void PolicyOptions::add_leak_rules(CLI::App& command) {
+    const std::string group = "Rules";
     command.add_option("--config", config_, "The rules, as TOML (default: heapscope.toml here, if there is one)")
         ->type_name("FILE")
         ->group(group);
-    for (std::size_t i = 0; i < totals_.size(); ++i) {
-        const auto tolerance = usual_tolerance(static_cast<Figure>(i));
-        add_list(fmt::format("--max-{}", figure_names.at(i)), totals_.at(i), "LIMIT",
-                 fmt::format("For the {} (default: {})", figure_words(static_cast<Figure>(i)),
-                             tolerance ? fmt::format("{:.0f}%", 100 * *tolerance) : "none"));
-    }
-    add_list("--max-band", bands_, "PATTERN=LIMIT", "For the sum of such bands");
-    add_list("--max-cost-centre", centres_, "PATTERN=LIMIT", "For what such cost centres allocate");
-    add_list("--accept", accepted_, "PATTERN=REASON", "Let such bands or cost centres grow");
-    add_parsed(command, "--floor", floor_, parse_bytes, "a size, such as 1MB",
-               "No smaller change is a regression (default: 64KiB)")
-        ->type_name("SIZE")
-        ->group(group);
-    command.add_flag("--no-leaks", no_leaks_, "Do not look for leaks")->group(group);
+    add_list(command, "--accept", accepted_, "PATTERN=REASON", "Let such bands or cost centres grow")->group(group);
     command
         .add_flag("--allow-unfinished", allow_unfinished_,
                   "Accept a run that was stopped by a signal, if all its censuses are whole")
+        ->group(group);
+}
+
+void PolicyOptions::add_all_rules(CLI::App& command) {
+    add_leak_rules(command);
+    command.add_flag("--no-leaks", no_leaks_, "Do not fail on leaks")->group("Rules");
+
+    const std::string group = "Budgets (a LIMIT is a size such as 200MB, or growth over the baseline such as 10%)";
+    for (std::size_t i = 0; i < totals_.size(); ++i) {
+        const auto tolerance = usual_tolerance(static_cast<Figure>(i));
+        add_list(command, fmt::format("--max-{}", figure_names.at(i)), totals_.at(i), "LIMIT",
+                 fmt::format("For the {} (default: {})", figure_words(static_cast<Figure>(i)),
+                             tolerance ? fmt::format("{:.0f}%", 100 * *tolerance) : "none"))
+            ->group(group);
+    }
+    add_list(command, "--max-band", bands_, "PATTERN=LIMIT", "For the sum of such bands")->group(group);
+    add_list(command, "--max-cost-centre", centres_, "PATTERN=LIMIT", "For what such cost centres allocate")
+        ->group(group);
+    add_parsed(command, "--floor", floor_, parse_bytes, "a size, such as 1MB",
+               "No smaller change is a regression (default: 64KiB)")
+        ->type_name("SIZE")
         ->group(group);
 }
 

@@ -5,13 +5,16 @@
 
 #include <array>
 
-#include "parsers/model/policy.h"
+#include "analysis/compare/policy.h"
 
 namespace heapscope {
 
 class PolicyOptions {
 public:
-    void add_to(CLI::App& command);
+    /// `--config`, and the flags that decide whether growth is a leak.
+    void add_leak_rules(CLI::App& command);
+    /// Those, and the budgets.
+    void add_all_rules(CLI::App& command);
     [[nodiscard]] Policy load() const;
     /// Empty if there is none.
     [[nodiscard]] std::string config_file() const;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "parsers/model/band_name.h"
+#include "parsers/band_names.h"
 
 namespace heapscope {
 
@@ -39,7 +39,7 @@ void CensusCollector::add_band(const Event& event) {
     fields.u8();
     const std::uint64_t bytes = fields.u64();
     const bool is_stack = event.tag == Tag::StackBand;
-    const BandId band = keys_.intern(is_stack ? fields.rest().substr(1) : fields.text());
+    const BandId band(keys_.intern(is_stack ? fields.rest().substr(1) : fields.text()));
     if (band == is_stack_.size()) {
         is_stack_.push_back(is_stack);
         limits::bands.enforce(is_stack_.size());
@@ -77,20 +77,13 @@ std::optional<Heap> CensusCollector::finish(const CostCentreTable& centres, cons
     if (!heap_) return std::nullopt;
     Heap& heap = *heap_;
     CostCentreTable::Resolver resolve(centres, heap.centres);
-    heap.bands.resize(keys_.size());
-    for (BandId id = 0; id < keys_.size(); ++id) {
-        Band& band = heap.bands[id];
-        if (is_stack_[id]) {
-            band.stack = resolve(keys_[id]);
-            heap.name_by_stack(band);
-            heap.breakdown = Breakdown::Stack;
-        } else {
-            band.name = keys_[id];
-        }
-    }
+    if (std::ranges::count(is_stack_, true) > 0) heap.breakdown = Breakdown::Stack;
+    if (heap.breakdown == Breakdown::Unknown) heap.breakdown = infer_breakdown(run.rts_flags, keys_.all());
+    for (std::uint32_t key = 0; key < keys_.size(); ++key)
+        heap.bands.add(is_stack_[key] ? heap.band_of_stack(resolve(keys_[key]))
+                                      : Band{parse_name(keys_[key], heap.breakdown)});
     if (diagnostics_.condition == Condition::Damaged) drop_unused_bands(heap);
-    number_namesakes(heap.bands);
-    if (heap.breakdown == Breakdown::Unknown) heap.breakdown = infer_breakdown(run.rts_flags, heap.bands);
+    heap.number_namesakes();
 
     std::ranges::stable_sort(heap.censuses, {}, &Census::time);
     heap.clock = times_are_lost_ ? Clock::Sequence : Clock::Wall;

@@ -6,6 +6,7 @@
 
 #include "parsers/eventlog/event.h"
 #include "parsers/model/cost_centre.h"
+#include "parsers/model/id.h"
 #include "parsers/model/name_table.h"
 
 namespace heapscope {

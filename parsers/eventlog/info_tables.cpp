@@ -88,7 +88,7 @@ std::string closure_type_name(std::string_view number) {
 InfoTable parse_info_table(Cursor& fields) {
     InfoTable table{std::string(fields.text()), closure_type_name(fields.text()), std::string(fields.text()),
                     std::string(fields.text()), std::string(fields.text()),       std::string(fields.text())};
-    if (table.source == ":") table.source.clear();
+    if (table.source.text() == ":") table.source = {};
     return table;
 }
 

@@ -11,7 +11,6 @@
 #include "parsers/eventlog/stream.h"
 #include "parsers/eventlog/ticky.h"
 #include "parsers/eventlog/time_samples.h"
-#include "parsers/model/band_name.h"
 #include "parsers/strings.h"
 
 namespace heapscope {
@@ -149,7 +148,7 @@ private:
         std::ranges::stable_sort(profile_.markers, {}, &Marker::time);
 
         std::set<std::uint64_t> addresses = options_.info_tables_wanted;
-        if (profile_.heap) addresses.merge(addresses_in(*profile_.heap));
+        if (profile_.heap) addresses.merge(profile_.heap->addresses());
         for (const TickyCounter& counter : profile_.ticky) addresses.insert(counter.info_table);
         profile_.info_tables = info_tables_.look_up(addresses);
     }

@@ -11,12 +11,12 @@ void TimeSampleCollector::add(const Event& event) {
     const std::uint32_t stack = stacks_.intern(fields.rest());
     if (stack == counts_.size()) counts_.push_back(0);
     ++counts_[stack];
-    if (keep_each_) tree_.samples.push_back({event.time(), stack, capability});
+    if (keep_each_) tree_.samples.push_back({event.time(), NodeId(stack), capability});
 }
 
 std::optional<CallTree> TimeSampleCollector::finish(const CostCentreTable& centres) {
     if (counts_.empty()) return std::nullopt;
-    TreeBuilder builder(tree_.add_centre({"MAIN", "MAIN", "<built-in>"}));
+    TreeBuilder builder(tree_.centres.add({"MAIN", "MAIN", "<built-in>"}));
     CostCentreTable::Resolver resolve(centres, tree_.centres);
     std::vector<NodeId> nodes;
     for (std::uint32_t stack = 0; stack < stacks_.size(); ++stack) {

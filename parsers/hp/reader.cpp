@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "parsers/band_names.h"
 #include "parsers/hp/header.h"
 #include "parsers/hp/scanner.h"
 #include "parsers/input/pipeline.h"
-#include "parsers/model/band_name.h"
 #include "parsers/model/census_builder.h"
 #include "parsers/strings.h"
 
@@ -24,7 +24,7 @@ public:
         for (const HpToken& token : batch.lines) {
             ++line_;
             if (token.kind == HpToken::Kind::Band && state_ == State::Inside) {
-                if (!census_.add(bands[token.name], token.bytes)) lose("this size is too large to be true");
+                if (!census_.add(BandId(bands[token.name]), token.bytes)) lose("this size is too large to be true");
             } else {
                 on_other(token, batch.last_line_open && &token == &batch.lines.back());
             }
@@ -48,14 +48,24 @@ public:
                 "line {}: time steps back{}; such a census is placed at the time of the one before", first_step_back_,
                 steps_back_ > 1 ? fmt::format(", here and at {} later samples", steps_back_ - 1) : ""));
         }
-        heap_.bands.resize(names_.size());
-        for (BandId band = 0; band < names_.size(); ++band) heap_.bands[band].name = names_[band];
-        if (profile_.diagnostics.condition == Condition::Damaged) drop_unused_bands(heap_);
+        name_bands();
         std::ranges::stable_sort(profile_.markers, {}, &Marker::time);
     }
 
 private:
     enum class State : std::uint8_t { Between, Inside, Lost };
+
+    void name_bands() {
+        heap_.bands.resize(names_.size());
+        std::vector<std::string_view> labels;
+        if (profile_.diagnostics.condition == Condition::Damaged) {
+            for (const BandId id : drop_unused_bands(heap_)) labels.push_back(names_[id]);
+        } else {
+            labels = names_.all();
+        }
+        heap_.breakdown = infer_breakdown(profile_.run.rts_flags, labels);
+        for (const BandId id : heap_.bands.ids()) heap_.bands[id].name = parse_name(labels[id], heap_.breakdown);
+    }
 
     void on_other(const HpToken& token, bool may_be_cut) {
         switch (token.kind) {
@@ -143,7 +153,6 @@ Profile read_hp(Input& input, const ReadOptions& options) {
     std::vector<HpScanner> scanners(options.threads);
     Pipeline(input, scanners, [&](const HpScanner::Batch& batch) { assembler.consume(batch); }).run();
     assembler.finish();
-    profile.heap->breakdown = infer_breakdown(profile.run.rts_flags, profile.heap->bands);
     return profile;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "parsers/model/cost_centre.h"
+#include "parsers/model/id.h"
 #include "parsers/model/units.h"
 
 namespace heapscope {
@@ -36,22 +37,24 @@ struct Cost {
 
 /// One stack: its innermost cost centre, and the stack that it was called from.
 struct Node {
-    NodeId parent = no_id;
-    CentreId centre = 0;
+    NodeId parent;
+    CentreId centre;
     std::uint32_t number = no_id;  // the `no.` of a text report, which -hc bands refer to
     Cost self;
 };
 
+constexpr NodeId root_node(0);
+
 struct TimeSample {
     Seconds time = 0;
-    NodeId node = 0;
+    NodeId node;
     std::uint32_t capability = 0;
 };
 
 struct CallTree {
-    std::vector<CostCentre> centres;
+    Indexed<std::vector<CostCentre>> centres;
     /// In pre-order under one root, so a subtree is one run of nodes. A deque grows without a second copy.
-    std::deque<Node> nodes;
+    Indexed<std::deque<Node>> nodes;
     Cost total;  // ticks and bytes as the file states them
     Seconds tick = 0;
     bool has_allocation = true;  // and entries; time samples have neither
@@ -65,14 +68,9 @@ struct CallTree {
     std::deque<Cost> printed_inherited;
     /// Individual costs from the report's first table, where they are more exact than the tree's.
     std::map<CentreId, Cost> listed;
-
-    CentreId add_centre(CostCentre centre) {
-        centres.push_back(std::move(centre));
-        return static_cast<CentreId>(centres.size() - 1);
-    }
 };
 
-/// The members of a retainer set, each a stack of `Module.label`, innermost first. MAIN's is empty.
-using RetainerSet = std::vector<std::vector<std::string>>;
+/// The members of a retainer set, each a stack, innermost first. MAIN's is empty.
+using RetainerSet = std::vector<std::vector<CostCentre>>;
 
 }  // namespace heapscope

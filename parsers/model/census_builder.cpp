@@ -21,30 +21,37 @@ Census CensusBuilder::merged(const Census& census, const std::vector<BandId>& ne
     for (BandSize& size : sizes_) size.bytes = std::exchange(sums_[size.band], 0);
     total_ = census.total;
     Census result = take(census.time);
-    result.paused = census.paused;
+    result.mutator_time = census.mutator_time;
     return result;
 }
 
-void merge_bands(Heap& heap, std::vector<Band> bands, const std::vector<BandId>& new_ids) {
+void merge_bands(Heap& heap, BandMapping mapping) {
     CensusBuilder builder;
-    for (Census& census : heap.censuses) census = builder.merged(census, new_ids);
-    heap.bands = std::move(bands);
+    for (Census& census : heap.censuses) census = builder.merged(census, mapping.new_ids);
+    heap.bands = std::move(mapping.bands);
 }
 
-void drop_unused_bands(Heap& heap) {
-    std::vector<BandId> new_ids(heap.bands.size(), no_id);
-    std::vector<Band> used;
+Heap with_merged_bands(const Heap& heap, BandMapping mapping) {
+    Heap result{.breakdown = heap.breakdown, .clock = heap.clock, .bands = std::move(mapping.bands)};
+    result.censuses.reserve(heap.censuses.size());
+    CensusBuilder builder;
+    for (const Census& census : heap.censuses) result.censuses.push_back(builder.merged(census, mapping.new_ids));
+    return result;
+}
+
+std::vector<BandId> drop_unused_bands(Heap& heap) {
+    std::vector<BandId> new_ids(heap.bands.size());
+    std::vector<BandId> old_ids;
+    Bands used;
     for (Census& census : heap.censuses) {
         for (BandSize& size : census.sizes) {
             BandId& id = new_ids[size.band];
-            if (id == no_id) {
-                id = static_cast<BandId>(used.size());
-                used.push_back(std::move(heap.bands[size.band]));
-            }
+            if (id == no_id) id = used.add(std::move(heap.bands[old_ids.emplace_back(size.band)]));
             size.band = id;
         }
     }
     heap.bands = std::move(used);
+    return old_ids;
 }
 
 }  // namespace heapscope

@@ -49,10 +49,17 @@ private:
     std::vector<Bytes> sums_;  // by band, and all zero between calls of merged
 };
 
-/// Replaces the heap's bands with `bands`, moving the bytes of each old band b to `new_ids[b]`.
-void merge_bands(Heap& heap, std::vector<Band> bands, const std::vector<BandId>& new_ids);
+/// Which new band the bytes of each old one go to.
+struct BandMapping {
+    Bands bands;
+    std::vector<BandId> new_ids;  // by old id
+};
 
-/// Forgets the bands that no census holds.
-void drop_unused_bands(Heap& heap);
+void merge_bands(Heap& heap, BandMapping mapping);
+/// The same, into a new heap.
+[[nodiscard]] Heap with_merged_bands(const Heap& heap, BandMapping mapping);
+
+/// Forgets the bands that no census holds, and returns the old ids of the others.
+std::vector<BandId> drop_unused_bands(Heap& heap);
 
 }  // namespace heapscope

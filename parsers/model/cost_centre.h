@@ -4,13 +4,15 @@
 #include <cstdint>
 #include <string>
 
+#include "parsers/model/source_span.h"
+
 namespace heapscope {
 
 /// Label and module are not unique: two local functions of one name differ only by source.
 struct CostCentre {
     std::string label;
     std::string module;
-    std::string source;
+    SourceSpan source;
     bool is_remainder = false;  // made up, to hold cost that belongs to no shown cost centre
 
     /// The label as GHC shows it in a stack: a bare `CAF` means nothing without its module.
@@ -20,9 +22,7 @@ struct CostCentre {
         return module.empty() || module == label || label.starts_with(module + ".") ? label : module + "." + label;
     }
     /// Text that is equal only for equal cost centres.
-    [[nodiscard]] std::string identity() const { return label + '\n' + module + '\n' + source; }
-    /// False for `<built-in>`, `<entire-module>` and `<no location info>`.
-    [[nodiscard]] bool has_source() const { return !source.empty() && source.front() != '<'; }
+    [[nodiscard]] std::string identity() const { return label + '\n' + module + '\n' + source.text(); }
 
     [[nodiscard]] static CostCentre remainder(std::string label) {
         return {.label = std::move(label), .is_remainder = true};

@@ -3,24 +3,17 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "parsers/model/breakdown.h"
 #include "parsers/model/cost_centre.h"
+#include "parsers/model/id.h"
+#include "parsers/model/name.h"
 #include "parsers/model/units.h"
 
 namespace heapscope {
-
-/// Where the objects of a -hi band come from.
-struct InfoTable {
-    std::string name;
-    std::string closure_type;
-    std::string type;
-    std::string label;
-    std::string module;
-    std::string source;
-};
 
 /// Only ghc-debug counts objects.
 struct Objects {
@@ -32,14 +25,19 @@ struct Objects {
     }
 };
 
+/// As many frames as an eventlog keeps. Whole stacks would take the square of a deep tree's size.
+constexpr std::size_t deepest_stack = 255;
+
 struct Band {
-    std::string name;
-    std::string source;                // empty when unknown
-    std::vector<CentreId> stack;       // into Heap::centres, innermost first; empty when unknown
-    std::uint32_t info_table = no_id;  // into Heap::info_tables
-    std::size_t left_out = 0;          // if not 0, this band is the sum of so many that a filter left out
-    Objects objects;                   // in the last census
+    Name name;
+    SourceSpan source;
+    std::vector<CentreId> stack;  // into Heap::centres, innermost first; empty if only its labels are known
+    Objects objects;              // in the last census
+
+    /// How many of the profile's bands it stands for.
+    [[nodiscard]] std::size_t count() const { return name.is_remainder() ? name.as<Name::Remainder>()->bands : 1; }
 };
+using Bands = Indexed<std::vector<Band>>;
 
 #pragma pack(push, 4)  // a large profile holds millions of these
 struct BandSize {
@@ -51,38 +49,34 @@ static_assert(sizeof(BandSize) == 12);
 
 /// One measurement. Each band is listed at most once, and one that is not listed is zero.
 struct Census {
-    Seconds time = 0;
+    Seconds time = 0;  // by the heap's clock, which is wall time wherever that is known
     Bytes total = 0;
     std::vector<BandSize> sizes;
-    Seconds paused = 0;  // how much of a wall time went into garbage collection, if that is known
+    std::optional<Seconds> mutator_time;  // beside a wall time, from the run's .hp file or its GC pauses
+
+    /// By the program's own clock, which stands still while the collector runs, as nearly as that is known.
+    [[nodiscard]] Seconds running_time() const { return mutator_time.value_or(time); }
 };
 
 struct Heap {
     Breakdown breakdown = Breakdown::Unknown;
     Clock clock = Clock::Mutator;
-    std::vector<Band> bands;
-    std::vector<Census> censuses;  // times never fall
-    std::vector<CostCentre> centres;
-    std::vector<InfoTable> info_tables;
-
+    Bands bands;
+    std::vector<Census> censuses;  // times never fall, by either clock
+    Indexed<std::vector<CostCentre>> centres;
     std::vector<std::pair<std::string, Bytes>> last_retainers;  // the last census's sets in full, largest first
 
-    // GHC's empty first and last samples, which are not measurements.
+    // GHC's empty first and last samples, which are not measurements. Their times are mutator times.
     std::optional<Seconds> opened;
     std::optional<Seconds> closed;
 
-    /// Sets a band's name and source from its stack.
-    void name_by_stack(Band& band) const {
-        band.name = band.stack.empty() ? "MAIN" : "";
-        for (const CentreId centre : band.stack)
-            band.name.append(band.name.empty() ? "" : "/").append(centres[centre].name());
-        if (!band.stack.empty() && centres[band.stack.front()].has_source())
-            band.source = centres[band.stack.front()].source;
-    }
+    /// The band of a stack, with its name and source. `is_cut` says that the stack goes on outwards.
+    [[nodiscard]] Band band_of_stack(std::vector<CentreId> stack, bool is_cut = false) const;
+    /// Gives bands that are different but share a name a number, as GHC does for -hc.
+    void number_namesakes();
+    /// Of its info tables.
+    [[nodiscard]] std::set<std::uint64_t> addresses() const;
+    [[nodiscard]] bool is_all_filtered_out() const { return bands.size() == 1 && bands.front().name.is_remainder(); }
 };
-
-[[nodiscard]] inline bool is_all_filtered_out(const Heap& heap) {
-    return heap.bands.size() == 1 && heap.bands.front().left_out > 0;
-}
 
 }  // namespace heapscope

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "parsers/model/units.h"
+#include "parsers/model/id.h"
 
 namespace heapscope {
 
@@ -35,6 +35,7 @@ public:
 
     /// The view stays valid as long as the table lives.
     [[nodiscard]] std::string_view operator[](std::uint32_t id) const { return names_[id]; }
+    [[nodiscard]] const std::vector<std::string_view>& all() const { return names_; }
     [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(names_.size()); }
 
 private:

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "parsers/model/call_tree.h"
-#include "parsers/model/digest.h"
 #include "parsers/model/heap.h"
 #include "parsers/model/run.h"
 #include "parsers/model/runtime.h"
@@ -55,29 +54,29 @@ struct Marker {
 struct TickyCounter {
     std::string name;
     std::uint64_t info_table = 0;  // its address
-    std::string source;
+    SourceSpan source;
     double entries = 0;
     double allocated = 0;     // bytes, by its code
     double allocated_as = 0;  // bytes, as closures of it
 };
 
 /// When files are joined, a later kind's heap, tree or totals take the place of an earlier kind's.
-enum class FileKind : std::uint8_t { Eventlog, Hp, Prof, Statistics, Snapshot, Baseline };
+enum class FileKind : std::uint8_t { Eventlog, Hp, Prof, Statistics, Snapshot };
 
 struct Profile {
     std::string file;
     FileKind format = FileKind::Hp;
     Run run;
     Diagnostics diagnostics;
-    std::string selection;  // the options that have been applied to it
     std::optional<Heap> heap;
     std::optional<CallTree> tree;
     std::optional<Runtime> runtime;
-    std::optional<Measurements> digest;                  // all that a stored baseline has
     std::map<std::uint32_t, RetainerSet> retainer_sets;  // of the last census, by id
     std::map<std::uint64_t, InfoTable> info_tables;      // those in use, by address
     std::vector<TickyCounter> ticky;
     std::vector<Marker> markers;  // in order of time
+
+    [[nodiscard]] bool has_censuses() const { return heap && !heap->censuses.empty(); }
 };
 
 }  // namespace heapscope

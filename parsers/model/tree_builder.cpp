@@ -17,21 +17,23 @@ NodeId TreeBuilder::child(NodeId parent, CentreId centre) {
 }
 
 NodeId TreeBuilder::descend(const std::vector<CentreId>& stack) {
-    NodeId node = 0;
+    NodeId node = root_node;
     for (const CentreId centre : std::views::reverse(stack)) node = child(node, centre);
     return node;
 }
 
 std::vector<NodeId> TreeBuilder::finish(CallTree& tree) {
     // Parents were made before their children, so one pass back gives subtree sizes and one forward gives the ids.
-    std::vector<NodeId> sizes(nodes_.size(), 1);
-    for (std::size_t node = nodes_.size() - 1; node > 0; --node) sizes[nodes_[node].parent] += sizes[node];
-    std::vector<NodeId> new_ids(nodes_.size());
-    std::vector<NodeId> next_free(nodes_.size(), 1);
+    const auto below_root = nodes_.ids() | std::views::drop(1);
+    std::vector<std::uint32_t> sizes(nodes_.size(), 1);
+    for (const NodeId node : std::views::reverse(below_root)) sizes[nodes_[node].parent] += sizes[node];
+
+    std::vector<NodeId> new_ids(nodes_.size(), root_node);
+    std::vector<std::uint32_t> next_free(nodes_.size(), 1);
     tree.nodes.assign(nodes_.size(), nodes_.front());
-    for (std::size_t node = 1; node < nodes_.size(); ++node) {
+    for (const NodeId node : below_root) {
         const NodeId parent = nodes_[node].parent;
-        new_ids[node] = next_free[parent];
+        new_ids[node] = NodeId(next_free[parent]);
         next_free[parent] += sizes[node];
         next_free[node] = new_ids[node] + 1;
         tree.nodes[new_ids[node]] = {

@@ -12,7 +12,7 @@ class TreeBuilder {
 public:
     explicit TreeBuilder(CentreId root_centre) : nodes_{{.centre = root_centre}} {}
 
-    /// Made if it is not there yet. The root is node 0.
+    /// Made if it is not there yet.
     NodeId child(NodeId parent, CentreId centre);
     /// The same for a whole stack, given innermost first and without the root.
     NodeId descend(const std::vector<CentreId>& stack);
@@ -22,7 +22,7 @@ public:
     std::vector<NodeId> finish(CallTree& tree);
 
 private:
-    std::vector<Node> nodes_;
+    Indexed<std::vector<Node>> nodes_;
     tsl::robin_map<std::uint64_t, NodeId, MixedBits> children_;
 };
 

@@ -103,13 +103,13 @@ public:
     bool StartObject() {
         limits::tree_depth.enforce(++depth_);
         if (in_tree_) {
-            tree_.nodes.push_back({.parent = path_.empty() ? no_id : path_.back().first, .centre = no_id});
-            path_.emplace_back(node_count_++, &tree_.nodes.back());
+            tree_.nodes.push_back({.parent = path_.empty() ? NodeId() : path_.back().first});
+            path_.emplace_back(NodeId(node_count_++), &tree_.nodes.back());
             limits::tree_nodes.enforce(node_count_);
             return node_count_ == 1 || path_.size() > 1;
         }
         centre_ = {};
-        centre_id_ = no_id;
+        centre_id_ = {};
         return true;
     }
 
@@ -190,7 +190,7 @@ private:
 
     CentreId centre_for(std::uint64_t id) {
         const auto [entry, added] = centres_.try_emplace(id, static_cast<CentreId>(tree_.centres.size()));
-        if (added) tree_.add_centre(CostCentre::undefined(id));
+        if (added) tree_.centres.add(CostCentre::undefined(id));
         return entry->second;
     }
 
@@ -205,9 +205,9 @@ private:
 
     tsl::robin_map<std::uint64_t, CentreId, MixedBits> centres_;
     CostCentre centre_;
-    CentreId centre_id_ = no_id;
+    CentreId centre_id_;
     std::vector<std::pair<NodeId, Node*>> path_;
-    NodeId node_count_ = 0;
+    std::size_t node_count_ = 0;
     std::string arguments_;
     std::string rts_arguments_;
     std::string date_;

@@ -3,6 +3,7 @@
 #include <boost/algorithm/string/finder.hpp>
 #include <boost/algorithm/string/iter_find.hpp>
 
+#include "parsers/band_names.h"
 #include "parsers/grammar.h"
 #include "parsers/strings.h"
 
@@ -26,7 +27,7 @@ bool read_retainer_line(std::string_view line, Profile& profile) {
     RetainerSet& set = profile.retainer_sets[id];
     for (std::string_view member : members) {
         auto& stack = set.emplace_back();
-        while (!member.empty()) stack.emplace_back(take_until(member, ','));
+        while (!member.empty()) stack.push_back(parse_cost_centre(take_until(member, ',')));
     }
     return true;
 }

@@ -91,7 +91,7 @@ public:
             for (const auto& [row, key] : batch.lines) {
                 ++line_;
                 if (key != no_id) {
-                    add_row(row, centres[key]);
+                    add_row(row, CentreId(centres[key]));
                 } else if (const std::string& text = *other++;
                            !on_other_line(text) && text.starts_with(' ') && !tree_.nodes.empty()) {
                     // The rows below it must not pass for children of the row above.
@@ -114,7 +114,7 @@ public:
             tree_.rounded = false;
             tree_.nodes.push_back({.centre = centre_of("MAIN\nMAIN <built-in>")});
             for (const auto& [centre, cost] : tree_.listed)
-                tree_.nodes.push_back({.parent = 0, .centre = centre, .self = cost});
+                tree_.nodes.push_back({.parent = root_node, .centre = centre, .self = cost});
         } else if (const double missing = missing_share(); missing > 0) {
             profile_.diagnostics.damage(fmt::format(
                 "line {}: the rows end with {:.2g}% of the cost unaccounted for, so the report is cut or has lost rows",
@@ -138,8 +138,8 @@ private:
 
     CentreId centre_of(std::string_view key) {
         CostCentre centre = centre_of_key(key);
-        const CentreId id = identities_.intern(centre.identity());
-        if (id == tree_.centres.size()) tree_.add_centre(std::move(centre));
+        const CentreId id(identities_.intern(centre.identity()));
+        if (id == tree_.centres.size()) tree_.centres.add(std::move(centre));
         return id;
     }
 
@@ -152,8 +152,8 @@ private:
         }
         self.entries = static_cast<double>(row.entries);
         sum_ += self;
-        tree_.nodes.push_back({path_.empty() ? no_id : path_.back().node, centre, row.number, self});
-        path_.push_back({row.depth, node_count_++});
+        tree_.nodes.push_back({path_.empty() ? NodeId() : path_.back().node, centre, row.number, self});
+        path_.push_back({row.depth, NodeId(node_count_++)});
         limits::tree_nodes.enforce(node_count_);
         limits::tree_depth.enforce(path_.size());
     }
@@ -178,7 +178,7 @@ private:
         std::map<NodeId, std::pair<Cost, int>> gaps;
         for (const Open& open : path_)
             (gaps[open.node].first = tree_.printed_inherited[open.node]) -= tree_.nodes[open.node].self;
-        for (NodeId node = 1; node < tree_.nodes.size(); ++node) {
+        for (const NodeId node : tree_.nodes.ids()) {
             if (const auto gap = gaps.find(tree_.nodes[node].parent); gap != gaps.end()) {
                 gap->second.first -= tree_.printed_inherited[node];
                 ++gap->second.second;
@@ -195,7 +195,7 @@ private:
     CallTree& tree_;
     NameTable identities_;
     std::vector<Open> path_;
-    NodeId node_count_ = 0;
+    std::size_t node_count_ = 0;
     Cost sum_;
     bool last_row_open_ = false;
     std::size_t line_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "parsers/band_names.h"
 #include "parsers/grammar.h"
 #include "parsers/model/census_builder.h"
 #include "parsers/model/name_table.h"
@@ -66,14 +67,14 @@ Profile read_snapshot(Input& input) {
         if (line.starts_with("key") && looks_like_snapshot(line))
             throw Error("line {}: a second census starts here; keep each in a file of its own", input.line_number());
         const auto row = parse_snapshot_row(line, *separator);
-        if (!row || !census.add(std::min(keys.find(row->key), keys.size()), row->total)) {
+        if (!row || !census.add(BandId(std::min(keys.find(row->key), keys.size())), row->total)) {
             profile.diagnostics.damage(
                 fmt::format("line {}: this is not a key with its total, count, largest and mean size, and is left out",
                             input.line_number()));
             continue;
         }
-        const BandId id = keys.intern(row->key);
-        if (id == heap.bands.size()) heap.bands.push_back({.name = std::string(row->key)});
+        const BandId id(keys.intern(row->key));
+        if (id == heap.bands.size()) heap.bands.push_back({parse_name(row->key, heap.breakdown)});
         limits::bands.enforce(heap.bands.size());
         heap.bands[id].objects += {static_cast<std::int64_t>(row->count), static_cast<Bytes>(row->largest)};
     }

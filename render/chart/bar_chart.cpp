@@ -34,15 +34,16 @@ void add_bars(Canvas& canvas, const Box& area, std::vector<Bar> bars, std::optio
         bars.resize(room - 1);
         bars.push_back({.name = count_of(unlisted, "more row") + " unlisted", .quiet = true});
     }
-    std::vector<std::string> names;
+    std::vector<Name> whole_names;
     double most = 0;
     double figure_width = 36;
     for (const Bar& bar : bars) {
-        names.push_back(bar.name);
+        whole_names.push_back(bar.name);
         most = std::max(most, bar.value);
         figure_width = std::max(figure_width, canvas.width_of(bar.figure));
     }
-    names = shorten_names(names, pareto ? pareto->name_width : area.width() * 0.36, canvas.body_width());
+    std::vector<std::string> names =
+        shorten_names(whole_names, pareto ? pareto->name_width : area.width() * 0.36, canvas.body_width());
     double name_width = pareto ? pareto->name_width : 0;
     for (const std::string& name : names) name_width = std::max(name_width, canvas.width_of(name));
 

@@ -6,7 +6,7 @@
 namespace heapscope {
 
 struct Bar {
-    std::string name;
+    Name name;
     double value = 0;
     std::string figure;
     Fill fill;

@@ -120,13 +120,14 @@ double Canvas::add_entries(std::vector<LegendEntry> entries, const std::string& 
     const double height = free.height() - line_height;
     fit_entries(entries, static_cast<std::size_t>(std::max(2.0, height / 13.5)));
 
-    std::vector<std::string> names;
+    std::vector<Name> whole_names;
     double figure_width = 0;
     for (const LegendEntry& entry : entries) {
-        names.push_back(entry.name);
+        whole_names.push_back(entry.name);
         figure_width = std::max(figure_width, width_of(entry.figure));
     }
-    names = shorten_names(names, std::max(48.0, most_width - indent - gutter - figure_width), body_width());
+    std::vector<std::string> names =
+        shorten_names(whole_names, std::max(48.0, most_width - indent - gutter - figure_width), body_width());
     double name_width = 0;
     for (const std::string& name : names) name_width = std::max(name_width, width_of(name));
 

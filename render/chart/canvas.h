@@ -25,7 +25,7 @@ struct Heading {
 };
 
 struct LegendEntry {
-    std::string name;
+    Name name;
     std::string figure;
     Fill fill;
     enum class Swatch : std::uint8_t { Box, Line, DashedLine } swatch = Swatch::Box;

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "analysis/compare/shared_layers.h"
 #include "render/chart/bar_chart.h"
 #include "render/document/rich_text.h"
 #include "render/text/cost_words.h"
@@ -27,11 +28,11 @@ void add_change_bars(Canvas& canvas, const HeapPair& pair) {
         const Layer& now = pair.sides[1].layers.layers[i];
         const double change = now.figures.mean - pair.sides[0].layers.layers[i].figures.mean;
         if (change != 0)
-            bars.push_back({band_label(now.band),
+            bars.push_back({now.band.name,
                             std::abs(change),
                             format_value(change, Unit::SizeChange),
                             {change > 0 ? rose : fell},
-                            now.band.left_out > 0});
+                            now.band.name.is_remainder()});
     }
     std::ranges::stable_sort(bars, std::greater{}, &Bar::value);
     if (bars.empty()) {
@@ -43,16 +44,17 @@ void add_change_bars(Canvas& canvas, const HeapPair& pair) {
 
 }  // namespace
 
-HeapPair heap_pair_of(ComparedRun before, ComparedRun now, std::size_t top, Palette palette) {
-    auto [old_layers, new_layers] = shared_layers(std::move(*before.heap), std::move(*now.heap), top);
+HeapPair heap_pair_of(const Analysis& before, const Analysis& now, const Alignment& alignment, std::size_t top,
+                      Palette palette) {
+    auto [old_layers, new_layers] = shared_layers(*before.live_heap(), *now.live_heap(), alignment, top);
     std::vector<FillRequest> requests = fill_requests(new_layers.layers, palette);
     for (std::size_t i = 0; i < requests.size(); ++i) requests[i].weight += old_layers.layers[i].figures.mean;
     const std::vector<Fill> fills = assign_fills(requests, palette);
-    const auto caption = [](std::string_view side, const ComparedRun& run) {
-        return fmt::format("{}: {}", side, std::filesystem::path(run.digest.file).filename().string());
+    const auto caption = [](std::string_view side, const Analysis& run) {
+        return fmt::format("{}: {}", side, std::filesystem::path(run.profile().file).filename().string());
     };
-    return {.sides = {HeapChart{.layers = std::move(old_layers), .fills = fills, .markers = std::move(before.markers)},
-                      HeapChart{.layers = std::move(new_layers), .fills = fills, .markers = std::move(now.markers)}},
+    return {.sides = {HeapChart{.layers = std::move(old_layers), .fills = fills, .markers = before.profile().markers},
+                      HeapChart{.layers = std::move(new_layers), .fills = fills, .markers = now.profile().markers}},
             .captions = {caption("Old", before), caption("New", now)}};
 }
 

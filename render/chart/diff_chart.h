@@ -3,7 +3,8 @@
 
 #include <array>
 
-#include "analysis/compare/diff.h"
+#include "analysis/compare/align.h"
+#include "analysis/compare/tree_diff.h"
 #include "render/chart/flame.h"
 #include "render/chart/heap_chart.h"
 
@@ -16,7 +17,8 @@ struct HeapPair {
     std::array<std::string, 2> captions;
 };
 
-[[nodiscard]] HeapPair heap_pair_of(ComparedRun before, ComparedRun now, std::size_t top, Palette palette);
+[[nodiscard]] HeapPair heap_pair_of(const Analysis& before, const Analysis& now, const Alignment& alignment,
+                                    std::size_t top, Palette palette);
 [[nodiscard]] Scene lay_out(const HeapPair& pair, std::optional<Size> size, const MeasureText& measure);
 
 /// Red where the cost rose and blue where it fell.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "analysis/stable_key.h"
 #include "render/chart/bar_chart.h"
 #include "render/text/quantities.h"
 #include "render/text/words.h"
@@ -12,7 +13,7 @@
 namespace heapscope {
 namespace {
 
-bool is_shown(const HeapChart& chart, const Layer& layer) { return chart.show_rest || layer.band.left_out == 0; }
+bool is_shown(const HeapChart& chart, const Layer& layer) { return chart.show_rest || !layer.band.name.is_remainder(); }
 
 std::vector<double> totals_of(const HeapChart& chart, bool shown_only) {
     std::vector<double> totals(chart.layers.times.size());
@@ -74,7 +75,7 @@ std::vector<Bar> bars_of(const HeapChart& chart) {
         const auto bytes = static_cast<double>(layer.figures.at_heap_peak);
         if (is_shown(chart, layer))
             bars.push_back(
-                {band_label(layer.band), bytes, format_bytes(bytes), chart.fills[i], layer.band.left_out > 0});
+                {layer.band.name, bytes, format_bytes(bytes), chart.fills[i], layer.band.name.is_remainder()});
     }
     std::ranges::stable_sort(bars, {}, [](const Bar& bar) { return std::pair(bar.quiet, -bar.value); });
     return bars;
@@ -82,7 +83,7 @@ std::vector<Bar> bars_of(const HeapChart& chart) {
 
 Scene lay_out_without_time(const HeapChart& chart, std::optional<Size> size, const MeasureText& measure) {
     const std::vector<Bar> bars = bars_of(chart);
-    const std::string shortage = chart.shortage.empty() ? "" : title_for({}, chart.shortage) + ".";
+    const std::string shortage = chart.shortage.empty() ? "" : capitalised(chart.shortage) + ".";
     Heading heading = chart.heading;
     if (!bars.empty()) {
         if (heading.aside.empty()) heading.aside = format_bytes(chart.layers.peak) + " in all";
@@ -102,8 +103,8 @@ Scene lay_out_without_time(const HeapChart& chart, std::optional<Size> size, con
 std::vector<FillRequest> fill_requests(const std::vector<Layer>& layers, Palette palette) {
     std::vector<FillRequest> requests;
     for (const Layer& layer : layers) {
-        requests.push_back({layer.key, layer.figures.mean,
-                            layer.band.left_out > 0 ? std::optional(neutral_fill(palette)) : std::nullopt});
+        requests.push_back({stable_key(layer.band.name).text(), layer.figures.mean,
+                            layer.band.name.is_remainder() ? std::optional(neutral_fill(palette)) : std::nullopt});
     }
     return requests;
 }
@@ -123,8 +124,8 @@ std::vector<LegendEntry> legend_of(const HeapChart& chart) {
     for (std::size_t i = chart.layers.layers.size(); i-- > 0;) {
         const Layer& layer = chart.layers.layers[i];
         if (!is_shown(chart, layer)) continue;
-        LegendEntry entry{band_label(layer.band),  format_bytes(layer.figures.peak),       chart.fills[i], Swatch::Box,
-                          layer.band.left_out > 0, static_cast<double>(layer.figures.peak)};
+        LegendEntry entry{layer.band.name, format_bytes(layer.figures.peak), chart.fills[i],
+                          Swatch::Box,     layer.band.name.is_remainder(),   static_cast<double>(layer.figures.peak)};
         if (chart.style == ChartStyle::Lines) {
             entry.swatch = entry.fill.hatch == Hatch::None ? Swatch::Line : Swatch::DashedLine;
             entry.fill = {line_colour(entry.fill)};
@@ -185,8 +186,8 @@ Scene lay_out(const HeapChart& chart, std::optional<Size> size, const MeasureTex
         heading.aside = "whole heap at its peak: " + format_bytes(chart.layers.peak);
     for (const Layer& layer : chart.layers.layers) {
         if (!is_shown(chart, layer))
-            heading.notes.push_back(
-                fmt::format("Not drawn: {}, with up to {}.", band_label(layer.band), format_bytes(layer.figures.peak)));
+            heading.notes.push_back(fmt::format("Not drawn: {}, with up to {}.", label_of(layer.band.name),
+                                                format_bytes(layer.figures.peak)));
     }
     Canvas canvas(size.value_or(Size{.height = std::max(Size{}.height, height_for_legend)}), heading, measure);
     canvas.add_legend(std::move(legend), "largest size");

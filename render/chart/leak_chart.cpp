@@ -17,13 +17,13 @@ constexpr double panel_height = 250;
 constexpr std::size_t most_panels = 4;
 constexpr std::size_t most_lines = 5;
 
-HeapChart panel_of(const LeakChart& chart, const HeapFigures& figures, const Leak* leak) {
-    const Heap& heap = chart.heap;
+HeapChart panel_of(const LeakChart& chart, const Leak* leak) {
+    const Heap& heap = *chart.run.live_heap();
     std::vector<BandId> suspects;
     if (leak != nullptr) {
         for (const Suspect& suspect : leak->suspects) suspects.push_back(suspect.band);
     }
-    HeapChart panel{.layers = layers_of(heap, figures, first_of(suspects, most_lines)),
+    HeapChart panel{.layers = layers_of(heap, chart.run.live_figures(), first_of(suspects, most_lines)),
                     .style = ChartStyle::Lines,
                     .label_peak = false};
     std::ranges::reverse(panel.layers.layers);
@@ -48,7 +48,11 @@ HeapChart panel_of(const LeakChart& chart, const HeapFigures& figures, const Lea
 }  // namespace
 
 Scene lay_out(const LeakChart& chart, std::optional<Size> size, const MeasureText& measure) {
-    const std::vector<Leak>& leaks = chart.report.leaks;
+    const Heap& heap = *chart.run.live_heap();
+    std::vector<Leak> leaks;
+    for (const auto* found : {&chart.verdict.failing, &chart.verdict.excused}) {
+        for (const RuleResult& result : *found) leaks.push_back(*result.leak);
+    }
     const std::size_t room = size ? static_cast<std::size_t>(std::max(1.0, (size->height - 80) / 180)) : most_panels;
     const std::size_t panels = std::clamp<std::size_t>(leaks.size(), 1, room);
     Heading heading = chart.heading;
@@ -56,24 +60,23 @@ Scene lay_out(const LeakChart& chart, std::optional<Size> size, const MeasureTex
         heading.notes.push_back(count_of(leaks.size() - panels, "smaller finding") + " not drawn.");
     Canvas canvas(size.value_or(Size{.height = std::max(440.0, 100 + panel_height * static_cast<double>(panels))}),
                   heading, measure);
-    if (chart.heap.censuses.size() < 2) {
+    if (heap.censuses.size() < 2) {
         canvas.add_message("There are too few censuses to draw.");
         return std::move(canvas.scene);
     }
 
-    const HeapFigures figures = heapscope::measure(chart.heap);
     const Box whole = canvas.free;
     const double height = whole.height() / static_cast<double>(panels);
     for (std::size_t i = 0; i < panels; ++i) {
         const Leak* const leak = leaks.empty() ? nullptr : &leaks[i];
         const double top = whole.top + height * static_cast<double>(i);
-        const std::string caption = leak != nullptr         ? plain_text(describe_leak(*leak, chart.heap).headline)
-                                    : chart.report.can_tell ? "Nothing keeps growing."
-                                                            : "There are too few censuses to tell.";
+        const std::string caption = leak != nullptr              ? plain_text(describe_leak(*leak, heap).headline)
+                                    : chart.run.leaks().can_tell ? "Nothing keeps growing."
+                                                                 : "There are too few censuses to tell.";
         canvas.scene.add(
             Label{cut_to_width(caption, whole.width(), canvas.body_width()), {whole.left, top + line_height / 2}});
 
-        const HeapChart panel = panel_of(chart, figures, leak);
+        const HeapChart panel = panel_of(chart, leak);
         canvas.free = {whole.left, top + line_height + 4, whole.right,
                        top + height - (i + 1 < panels ? line_height : 0)};
         const Box area = canvas.free;

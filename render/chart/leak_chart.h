@@ -1,7 +1,7 @@
 // The suspects of each leak, unstacked, with the trend that was found.
 #pragma once
 
-#include "analysis/leaks/leaks.h"
+#include "analysis/compare/comparison.h"
 #include "render/chart/canvas.h"
 #include "render/chart/palette.h"
 
@@ -9,8 +9,8 @@ namespace heapscope {
 
 struct LeakChart {
     Heading heading;
-    const Heap& heap;
-    const LeakReport& report;
+    const Analysis& run;  // it must have a live heap
+    const LeakVerdict& verdict;
     Palette palette = Palette::Colour;
 };
 

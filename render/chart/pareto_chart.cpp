@@ -31,7 +31,8 @@ std::vector<Bar> bars_of(const ParetoChart& chart, const Hotspots& panel) {
         const std::string name =
             uses[centre.name()] == 1
                 ? centre.name()
-                : fmt::format("{} {}", centre.name(), centre.has_source() ? centre.source : centre.module);
+                : fmt::format("{} {}", centre.name(),
+                              centre.source.known() ? centre.source.file_and_line() : centre.module);
         bars.push_back({name,
                         percent,
                         format_percent(percent),

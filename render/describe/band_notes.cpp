@@ -4,7 +4,6 @@
 #include <array>
 
 #include "analysis/pattern.h"
-#include "parsers/model/band_name.h"
 #include "parsers/strings.h"
 
 namespace heapscope {
@@ -79,23 +78,26 @@ constexpr std::array<NoteEntry, 17> notes{{
       "Often thunks that are forced only at the end. Force them earlier, or make the data later."}},
 }};
 
+/// The parts of a name that the patterns above are tried on.
+std::vector<std::string_view> telling_words(const Name& name) {
+    if (const auto* const stack = name.as<Name::Stack>()) return {stack->frames.front()};
+    if (const auto* const closure = name.as<Name::Closure>()) return {closure->object.name};
+    const auto* const info = name.as<Name::Info>();
+    if (info == nullptr) return {name.text()};
+    std::vector<std::string_view> words = split_words(info->table->type);
+    words.insert(words.end(), {info->table->closure_type, info->table->label});
+    return words;
+}
+
 }  // namespace
 
-std::optional<BandNote> note_on(std::string_view name, Breakdown breakdown) {
-    name = split_id(name).text;
+std::optional<BandNote> note_on(const Name& name, Breakdown breakdown) {
+    if (name.is_unnamed())
+        return BandNote{"Objects whose code has no source information.",
+                        "Build the libraries with -finfo-table-map too, or take +RTS -hT to see their constructors."};
     const bool of_code = breakdown == Breakdown::Stack || breakdown == Breakdown::CostCentre ||
                          breakdown == Breakdown::Retainer || breakdown == Breakdown::Module;
-    std::vector<std::string_view> bare{of_code ? split_stack(name).front() : split_qualified(name).name};
-    if (breakdown == Breakdown::InfoTable) {  // `label (Type, CLOSURE_TYPE) source`
-        const std::size_t open = name.find(" (");
-        if (open == std::string_view::npos)
-            return BandNote{
-                "Objects whose code has no source information.",
-                "Build the libraries with -finfo-table-map too, or take +RTS -hT to see their constructors."};
-        bare = split_words(name.substr(open + 2));
-        for (std::string_view& word : bare) word = word.substr(0, word.find_last_not_of(",)") + 1);
-        bare.push_back(name.substr(0, open));
-    }
+    const std::vector<std::string_view> bare = telling_words(name);
     for (const auto& [patterns, note, of_objects] : notes) {
         for (const std::string_view pattern : split_words(patterns)) {
             if (!(of_objects && of_code) &&
@@ -103,11 +105,11 @@ std::optional<BandNote> note_on(std::string_view name, Breakdown breakdown) {
                 return note;
         }
     }
-    if (name == "*")
+    if (name.text() == "*")
         return BandNote{
             "Values whose type GHC does not know here: nearly always thunks made by polymorphic code.",
             "Usually a lazy container or accumulator. Use the Strict module, or force the value before it is stored."};
-    if (name.starts_with('<'))
+    if (const auto* const closure = name.as<Name::Closure>(); closure != nullptr && closure->is_binding)
         return BandNote{"Thunks or functions made by this binding.",
                         "If it is a lazy accumulator or field, force it with a bang pattern or a strict field."};
     return std::nullopt;

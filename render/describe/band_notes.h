@@ -13,7 +13,7 @@ struct BandNote {
 };
 
 /// Nothing if the name is the program's own and says nothing more.
-[[nodiscard]] std::optional<BandNote> note_on(std::string_view name, Breakdown breakdown);
+[[nodiscard]] std::optional<BandNote> note_on(const Name& name, Breakdown breakdown);
 
 /// For any band of such a profile.
 [[nodiscard]] BandNote general_note(Breakdown breakdown);

@@ -1,11 +1,14 @@
 // The result of `check`.
 #pragma once
 
-#include "analysis/compare/gate.h"
+#include "analysis/compare/comparison.h"
 #include "render/document/document.h"
 
 namespace heapscope {
 
-[[nodiscard]] Document describe_check(const ComparedRun& run, const GateResult& result);
+/// `pass`, `inconclusive` or `fail`.
+[[nodiscard]] std::string_view verdict_word(Verdict verdict);
+
+[[nodiscard]] Document describe_check(const Analysis& run, const Comparison& comparison);
 
 }  // namespace heapscope

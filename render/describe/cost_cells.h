@@ -18,9 +18,6 @@ namespace heapscope {
 [[nodiscard]] inline Value module_of(const CostCentre& centre) {
     return centre.module == centre.label ? Value() : if_given(centre.module);
 }
-[[nodiscard]] inline Value source_of(const CostCentre& centre) {
-    return centre.has_source() ? Value(centre.source) : Value();
-}
 [[nodiscard]] inline Value entries_of(const CallTree& tree, const Cost& cost) {
     return known_if(tree.has_allocation && tree.has_stacks, cost.entries);
 }

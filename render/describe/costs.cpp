@@ -7,7 +7,10 @@
 
 namespace heapscope {
 
-Section describe_totals(const CallTree& tree, const Cost& stated, const std::vector<Overhead>& overheads) {
+Section describe_totals(const Analysis& run) {
+    const CallTree& tree = *run.profile().tree;
+    const Cost& stated = run.stated_cost();
+    const std::vector<Overhead>& overheads = run.overheads();
     const std::string_view apart = overheads.empty() ? "" : ", in the program itself";
     Section section{
         .key = "time",

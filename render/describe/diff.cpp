@@ -32,7 +32,7 @@ Table totals_table(const Measurements& before, const Measurements& now, const Di
                             : unit == Unit::Time ? Unit::TimeChange
                                                  : Unit::CountChange;
         if (old && value)
-            table.rows.push_back({key, title_for({}, std::string(label)), Value(*old).in(unit), Value(*value).in(unit),
+            table.rows.push_back({key, capitalised(std::string(label)), Value(*old).in(unit), Value(*value).in(unit),
                                   Value(*value - *old).in(change), relative(*old, *value), std::move(notable)});
     };
     for (const Change& change : diff.totals) {
@@ -51,30 +51,21 @@ Table totals_table(const Measurements& before, const Measurements& now, const Di
     return table;
 }
 
-/// `row_of(name, status, old, new)` makes a row; the changes past `top` are summed into the rest by `add`.
-template <class Entry, class MakeRow, class Add>
-void add_changes(Table& table, const std::vector<EntryChange<Entry>>& changes, std::size_t top, std::string_view noun,
-                 MakeRow row_of, Add add) {
-    Entry old_rest;
-    Entry new_rest;
-    for (const auto& [key, before, now] : changes) {
-        if (top == 0 || table.rows.size() < top) {
-            table.rows.push_back(row_of(key,
-                                        !before ? "new"
-                                        : !now  ? "gone"
-                                                : Value(),
-                                        before.value_or(Entry{}), now.value_or(Entry{})));
-        } else {
-            add(old_rest, before.value_or(Entry{}));
-            add(new_rest, now.value_or(Entry{}));
-        }
+/// `row_of(name, status, old, new)` makes a row.
+template <class Entry, class MakeRow>
+void add_changes(Table& table, const EntryChanges<Entry>& changes, const std::string& noun, MakeRow row_of) {
+    const std::array<Value, 3> statuses{Value(), "new", "gone"};
+    for (const EntryChange<Entry>& change : changes.rows) {
+        table.rows.push_back(row_of(change.latest().name, statuses.at(static_cast<std::size_t>(change.presence)),
+                                    change.before, change.now));
+        table.rows.back().emplace_back(change.latest().source);
     }
-    if (changes.size() > table.rows.size())
-        table.rest = row_of(count_of(changes.size() - table.rows.size(), fmt::format("other {}", noun)), Value(),
-                            old_rest, new_rest);
+    if (changes.rest_count == 0) return;
+    table.rest = row_of(count_of(changes.rest_count, "other " + noun), Value(), changes.rest.before, changes.rest.now);
+    table.rest->emplace_back();
 }
 
-Table bands_table(const Measurements& before, const Measurements& now, const Diff& diff, std::size_t top) {
+Table bands_table(const Measurements& before, const Measurements& now, const Diff& diff) {
     const bool timed = before.heap->censuses > 1 || now.heap->censuses > 1;
     const bool counted = before.heap->whole.objects > 0 && now.heap->whole.objects > 0;
     Table table{.key = "bands",
@@ -90,8 +81,8 @@ Table bands_table(const Measurements& before, const Measurements& now, const Dif
                             {"count_change", "Objects", Unit::CountChange},
                             {"source", "Source", Unit::Source, 3}}};
     add_changes(
-        table, diff.bands, top, "band",
-        [&](const std::string& name, const Value& status, const BandMeasurements& a, const BandMeasurements& b) -> Row {
+        table, diff.bands, "band",
+        [&](const Name& name, const Value& status, const BandMeasurements& a, const BandMeasurements& b) -> Row {
             const bool has_peak = a.peak + b.peak > 0;  // a remainder has none, since peaks do not add up
             const auto peak = [&](double size) { return has_peak ? Value(size) : Value(); };
             return {name,
@@ -102,17 +93,12 @@ Table bands_table(const Measurements& before, const Measurements& now, const Dif
                     peak(a.peak),
                     peak(b.peak),
                     peak(b.peak - a.peak),
-                    counted ? Value(b.objects - a.objects) : Value(),
-                    if_given(b.source.empty() ? a.source : b.source)};
-        },
-        [](BandMeasurements& sum, const BandMeasurements& band) {
-            sum.mean += band.mean;
-            sum.objects += band.objects;
+                    counted ? Value(b.objects - a.objects) : Value()};
         });
     return table;
 }
 
-Table centres_table(const Measurements& before, const Measurements& now, const Diff& diff, std::size_t top) {
+Table centres_table(const Measurements& before, const Measurements& now, const Diff& diff) {
     const bool counted = before.costs->bytes && now.costs->bytes;
     Table table{.key = "cost_centres",
                 .label = "Cost centres that changed, by their own cost",
@@ -126,31 +112,20 @@ Table centres_table(const Measurements& before, const Measurements& now, const D
                             {"time_change_seconds", "Time", Unit::TimeChange},
                             {"source", "Source", Unit::Source, 3}}};
     add_changes(
-        table, diff.centres, top, "cost centre",
-        [&](const std::string& name, const Value& status, const CentreMeasurements& a,
-            const CentreMeasurements& b) -> Row {
+        table, diff.centres, "cost centre",
+        [&](const Name& name, const Value& status, const CentreMeasurements& a, const CentreMeasurements& b) -> Row {
             const auto bytes = [counted](double size) { return counted ? Value(size) : Value(); };
-            return {name,
-                    status,
-                    bytes(a.bytes),
-                    bytes(b.bytes),
-                    bytes(b.bytes - a.bytes),
-                    a.time,
-                    b.time,
-                    b.time - a.time,
-                    if_given(b.source.empty() ? a.source : b.source)};
-        },
-        [](CentreMeasurements& sum, const CentreMeasurements& centre) {
-            sum.bytes += centre.bytes;
-            sum.time += centre.time;
+            return {name,   status, bytes(a.bytes), bytes(b.bytes), bytes(b.bytes - a.bytes),
+                    a.time, b.time, b.time - a.time};
         });
     return table;
 }
 
 void add_verdict(Document& document, const Diff& diff) {
-    const bool same = diff.bands.empty() && diff.centres.empty() &&
+    const bool same = diff.bands.rows.empty() && diff.centres.rows.empty() &&
                       std::ranges::all_of(diff.totals, [](const Change& change) { return change.amount() == 0; });
-    if (diff.notable.empty()) {
+    const bool has_asked = diff.asked && diff.asked->amount() != 0;
+    if (diff.notable.empty() && !has_asked) {
         std::vector<std::string_view> judged;
         for (const Change& change : diff.totals) {
             if (usual_tolerance(change.figure)) judged.push_back(figure_words(change.figure));
@@ -163,14 +138,15 @@ void add_verdict(Document& document, const Diff& diff) {
     }
     const auto went_up = [](const Change& change) { return change.amount() > 0; };
     const auto worse = std::ranges::find_if(diff.notable, went_up);
-    const Change& change = worse == diff.notable.end() ? diff.notable.front() : *worse;
+    const Change& change = has_asked ? *diff.asked : *(worse == diff.notable.end() ? diff.notable.begin() : worse);
     document.tone = went_up(change) ? Tone::Bad : Tone::Good;
-    document.verdict = title_for(
-        {}, fmt::format("{} {}", figure_words(change.figure), change_words(change.figure, change.before, change.now)));
+    document.verdict = capitalised(
+        fmt::format("{} {}", figure_words(change.figure), change_words(change.figure, change.before, change.now)));
     if (!change.causes.empty()) {
         const Contribution& cause = went_up(change) ? change.causes.front() : change.causes.back();
-        document.verdict += fmt::format(", most of all in {} ({})", quote_name(cause.key),
-                                        format_value(cause.amount, Unit::SizeChange));
+        document.verdict += fmt::format(
+            ", most of all in {} ({})", quote_name(cause.key),
+            format_value(cause.amount, change.figure == Figure::Time ? Unit::TimeChange : Unit::SizeChange));
     }
     document.verdict += '.';
 }
@@ -194,17 +170,19 @@ std::string change_words(Figure figure, double before, double now) {
                        format_value(before, unit_of(figure)), format_value(now, unit_of(figure)));
 }
 
-Document describe_diff(const Measurements& before, const Measurements& now, const Diff& diff, std::size_t top) {
-    Document document{.title = title_for(now.run, "what changed")};
+Document describe_diff(const Diff& diff) {
+    const Measurements& before = *diff.before;
+    const Measurements& now = *diff.now;
+    Document document{.title = title_for(now.run, "what changed"), .diagnostics = diff.diagnostics};
     add_verdict(document, diff);
-    const auto command = [differ = before.run.command != now.run.command](const Measurements& digest) {
-        return differ && !digest.run.command.empty() ? "from " + quote_name(digest.run.command) : "";
+    const auto command = [differ = before.run.command != now.run.command](const Measurements& side) {
+        return differ && !side.run.command.empty() ? "from " + quote_name(side.run.command) : "";
     };
     document.sections.push_back({.facts = {{{"old", "Old", Unit::Name}, before.file, command(before)},
                                            {{"new", "New", Unit::Name}, now.file, command(now)}}});
     Section& changes = document.sections.emplace_back();
-    if (before.heap && now.heap) changes.tables.push_back(bands_table(before, now, diff, top));
-    if (before.costs && now.costs) changes.tables.push_back(centres_table(before, now, diff, top));
+    if (before.heap && now.heap) changes.tables.push_back(bands_table(before, now, diff));
+    if (before.costs && now.costs) changes.tables.push_back(centres_table(before, now, diff));
     if (const double rounding = before.costs && now.costs ? before.costs->rounding + now.costs->rounding : 0;
         rounding > 0) {
         changes.remarks.push_back(fmt::format(

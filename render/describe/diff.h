@@ -6,8 +6,7 @@
 
 namespace heapscope {
 
-[[nodiscard]] Document describe_diff(const Measurements& before, const Measurements& now, const Diff& diff,
-                                     std::size_t top);
+[[nodiscard]] Document describe_diff(const Diff& diff);
 
 /// `peak heap`, `allocation` and so on.
 [[nodiscard]] std::string_view figure_words(Figure figure);

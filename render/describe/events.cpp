@@ -36,7 +36,7 @@ Section describe_ticky(const TickyRanking& ranking) {
                     {"allocated_as_bytes", ranking.total.allocated_as > 0 ? "Allocated as it" : "", Unit::Size, 2},
                     {"source", "Source", Unit::Source, 1}}};
     const auto row_of = [](const std::string& name, const TickyCounter& counter) -> Row {
-        return {name, counter.allocated, counter.entries, counter.allocated_as, if_given(counter.source)};
+        return {name, counter.allocated, counter.entries, counter.allocated_as, counter.source};
     };
     for (const TickyCounter& counter : ranking.counters) table.rows.push_back(row_of(counter.name, counter));
     if (ranking.rest_count > 0) table.rest = row_of(count_of(ranking.rest_count, "other counter"), ranking.rest);

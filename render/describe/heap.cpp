@@ -14,7 +14,7 @@ namespace {
 template <class MakeRow>
 void add_rows(Table& table, const std::vector<BandSummary>& bands, MakeRow make_row) {
     for (const BandSummary& band : bands) {
-        if (band.band.left_out > 0) {
+        if (band.band.name.is_remainder()) {
             table.rest = make_row(band);
         } else {
             table.rows.push_back(make_row(band));
@@ -48,9 +48,8 @@ Table band_table(const HeapSummary& summary) {
     add_rows(table, summary.bands, [counted](const BandSummary& row) {
         const BandFigures& figures = row.figures;
         const auto [count, largest] = row.band.objects;
-        Row cells{band_label(row.band), 100 * row.share, 100 * row.running_share,
-                  figures.mean,         figures.peak,    figures.at_heap_peak,
-                  figures.byte_seconds, row.sparkline,   if_given(row.band.source)};
+        Row cells{row.band.name,        100 * row.share,      100 * row.running_share, figures.mean,   figures.peak,
+                  figures.at_heap_peak, figures.byte_seconds, row.sparkline,           row.band.source};
         if (counted)
             cells.insert(cells.end(),
                          {count, largest,
@@ -65,9 +64,8 @@ Table peak_table(const HeapSummary& summary) {
         .key = "at_peak",
         .label = summary.censuses > 1 ? "At the peak" : "",
         .columns = {{"name", "Band", Unit::Name}, {"percent", "Share", Unit::Percent}, {"bytes", "Size", Unit::Size}}};
-    add_rows(table, summary.at_peak, [](const BandSummary& row) -> Row {
-        return {band_label(row.band), 100 * row.share, row.figures.at_heap_peak};
-    });
+    add_rows(table, summary.at_peak,
+             [](const BandSummary& row) -> Row { return {row.band.name, 100 * row.share, row.figures.at_heap_peak}; });
     return table;
 }
 
@@ -98,7 +96,7 @@ std::vector<Fact> heap_facts(const HeapSummary& summary) {
 
 Section describe_heap(const HeapSummary& summary) {
     Section section{.key = "heap",
-                    .label = title_for({}, heap_subject(summary.breakdown)),
+                    .label = capitalised(heap_subject(summary.breakdown)),
                     .facts = heap_facts(summary),
                     .tables = {band_table(summary), peak_table(summary)}};
     if (!summary.last_retainers.empty()) {

@@ -35,7 +35,7 @@ Table data_table(const CallTree& tree, const Hotspots& all, std::string_view nou
         };
         return {centre.label,
                 centre.module,
-                centre.source,
+                centre.source.text(),
                 share(tree, self, Metric::Time),
                 share(tree, self, Metric::Allocation),
                 self.ticks,
@@ -57,7 +57,7 @@ Table data_table(const CallTree& tree, const Hotspots& all, std::string_view nou
 Table ranking_table(const CallTree& tree, const Hotspots& hotspots, std::string_view noun) {
     const Metric metric = hotspots.metric;
     Table table{.label = pareto_sentence(hotspots, noun),
-                .columns = {{"", title_for({}, std::string(noun)), Unit::Name},
+                .columns = {{"", capitalised(std::string(noun)), Unit::Name},
                             {"", "Module", Unit::Source, 7},
                             {"", "Own", Unit::Percent},
                             {"", "Running", Unit::Percent, 2},
@@ -74,7 +74,7 @@ Table ranking_table(const CallTree& tree, const Hotspots& hotspots, std::string_
         running = std::min(100.0, running + percent(tree, row.self[metric], metric));
         table.rows.push_back({centre.name(), module_of(centre), share(tree, row.self, metric), running,
                               known_if(tree.has_stacks, percent(tree, row.inherited[metric], metric)), amount(row.self),
-                              entries_of(tree, row.self), bytes_per_entry(row.self), source_of(centre)});
+                              entries_of(tree, row.self), bytes_per_entry(row.self), centre.source});
     }
     if (percent(tree, hotspots.rest[metric], metric) > 1e-6) {
         table.rest = {rest_label(hotspots, noun),

@@ -8,7 +8,7 @@
 
 #include "analysis/ranking.h"
 #include "analysis/shortage.h"
-#include "analysis/stable_key.h"
+#include "parsers/unicode.h"
 #include "render/describe/band_notes.h"
 #include "render/describe/run.h"
 #include "render/document/rich_text.h"
@@ -42,10 +42,10 @@ std::string headline_of(const Leak& leak, const Heap& heap) {
                        count_of(leak.suspects.size() - 1, "other band"), growth, since, rate);
 }
 
-std::string why_it_cannot_tell(const std::optional<Heap>& heap) {
-    if (!heap)
+std::string why_it_cannot_tell(const Heap* heap) {
+    if (heap == nullptr)
         return "Cannot tell: this holds no sizes over time. +RTS -hT -i0.05 takes a heap profile without a rebuild.";
-    if (is_all_filtered_out(*heap)) return "Cannot tell: --include and --exclude leave no band.";
+    if (heap->is_all_filtered_out()) return "Cannot tell: --include and --exclude leave no band.";
     const std::size_t count = heap->censuses.size();
     if (heap->clock == Clock::Sequence)
         return fmt::format(
@@ -58,12 +58,81 @@ std::string why_it_cannot_tell(const std::optional<Heap>& heap) {
                        count_of(count, "census"), suggested_interval(*heap));
 }
 
+Table table_of(std::string key, const std::string& label, const std::vector<RuleResult>& results, const Analysis& run,
+               std::size_t top) {
+    Table table{.key = std::move(key),
+                .label = label,
+                .columns = {{"band"},
+                            {"kind"},
+                            {"growth_bytes", "", Unit::Size},
+                            {"bytes_per_second", "", Unit::Size},
+                            {"since_seconds", "", Unit::Time},
+                            {"until_seconds", "", Unit::Time},
+                            {"confidence"},
+                            {"source"},
+                            {"bands"},
+                            {"band_growth_bytes", "", Unit::Size},
+                            {"explanation"}}};
+    for (const RuleResult& result : first_of(results, top)) {
+        const Heap& heap = *run.live_heap();
+        const Leak& leak = *result.leak;
+        const Band& band = heap.bands[leak.suspects.front().band];
+        const char* const confidence = confidence_words.at(static_cast<std::size_t>(leak.confidence));
+        std::vector<std::string> names;
+        std::vector<double> growths;
+        for (const auto [id, growth] : leak.suspects) {
+            names.push_back(heap.bands[id].name.label());
+            growths.push_back(std::round(growth));
+        }
+        Finding finding = describe_leak(leak, heap);
+        finding.details.insert(finding.details.begin(),
+                               fmt::format("Confidence: {}. The growth is {} of the mean heap.", confidence,
+                                           format_percent(100 * leak.growth / run.live_figures().mean)));
+        if (!result.reason.empty())
+            finding.details.insert(finding.details.begin(), capitalised(printable(result.reason)) + ".");
+        table.rows.push_back({band.name, kind_words.at(static_cast<std::size_t>(leak.kind)), leak.growth,
+                              heap.clock == Clock::Sequence ? Value() : Value(leak.rate()), leak.since, leak.until,
+                              confidence, band.source, names, growths,
+                              plain_text(fmt::format("{}", fmt::join(finding.details, " ")))});
+        table.findings.push_back(std::move(finding));
+    }
+    if (const auto rest = std::span(results).subspan(table.rows.size()); !rest.empty()) {
+        table.rest = {count_of(rest.size(), "smaller finding"), {}, growth_of(rest)};
+        table.rest->resize(table.columns.size());
+        table.findings.push_back({fmt::format("And {}, with {} in all.", count_of(rest.size(), "smaller finding"),
+                                              format_bytes(growth_of(rest)))});
+    }
+    return table;
+}
+
+std::string verdict_of(const Analysis& run, const LeakVerdict& leaks) {
+    const Heap* const heap = run.live_heap();
+    if (leaks.verdict == Verdict::Fail) {
+        const Leak& worst = *leaks.failing.front().leak;
+        return fmt::format(
+            "{}: {} in {}{}{}.", worst.kind == LeakKind::BuildUp ? "Memory builds up" : "Memory keeps growing",
+            format_bytes(worst.growth), quote_name(heap->bands[worst.suspects.front().band].name),
+            worst.suspects.size() > 1 ? " and others" : "",
+            leaks.failing.size() > 1 ? ", and " + count_of(leaks.failing.size() - 1, "smaller finding") : "");
+    }
+    if (!run.leaks().can_tell) return why_it_cannot_tell(heap);
+    if (!leaks.doubt.empty())
+        return fmt::format("Cannot tell: no leak shows in what was read, but {}.", printable(leaks.doubt));
+    if (!leaks.excused.empty())
+        return fmt::format("No leak, apart from {} that the rules let pass.",
+                           count_of(leaks.excused.size(), "finding"));
+    return fmt::format("No leak: in {}, nothing keeps growing by {} or more.",
+                       count_of(heap->censuses.size(), is_live_bytes(*heap) ? "major collection" : "census"),
+                       format_bytes(run.leaks().least_growth));
+}
+
 }  // namespace
 
 Finding describe_leak(const Leak& leak, const Heap& heap) {
     const Band& band = heap.bands[leak.suspects.front().band];
     Finding finding{.headline = headline_of(leak, heap)};
-    if (!band.source.empty()) finding.details.push_back(fmt::format("Made at {}.", quote_name(band.source)));
+    if (band.source.known())
+        finding.details.push_back(fmt::format("Made at {}.", quote_name(Name::of_location(band.source))));
     if (leak.suspects.size() > 1) {
         std::vector<std::string> parts;
         for (const auto [id, growth] : first_of(leak.suspects, 4))
@@ -81,69 +150,23 @@ Finding describe_leak(const Leak& leak, const Heap& heap) {
     return finding;
 }
 
-Document describe_leaks(const Profile& profile, const std::optional<Heap>& heap, const LeakReport& report,
-                        std::size_t top) {
-    Document document = start_document(profile, "leaks");
-    Table table{.key = "leaks",
-                .label = top != 0 && report.leaks.size() > top ? fmt::format("The {} largest findings", top)
-                                                               : "Findings, largest first",
-                .columns = {{"band"},
-                            {"kind"},
-                            {"growth_bytes", "", Unit::Size},
-                            {"bytes_per_second", "", Unit::Size},
-                            {"since_seconds", "", Unit::Time},
-                            {"until_seconds", "", Unit::Time},
-                            {"confidence"},
-                            {"source"},
-                            {"bands"},
-                            {"band_growth_bytes", "", Unit::Size},
-                            {"explanation"}}};
-    for (const Leak& leak : first_of(report.leaks, top)) {
-        const Band& band = heap->bands[leak.suspects.front().band];
-        const char* const confidence = confidence_words.at(static_cast<std::size_t>(leak.confidence));
-        std::vector<std::string> names;
-        std::vector<double> growths;
-        for (const auto [id, growth] : leak.suspects) {
-            names.push_back(heap->bands[id].name);
-            growths.push_back(std::round(growth));
-        }
-        Finding finding = describe_leak(leak, *heap);
-        finding.details.insert(finding.details.begin(),
-                               fmt::format("Confidence: {}. The growth is {} of the mean heap.", confidence,
-                                           format_percent(100 * leak.growth / report.mean_heap)));
-        table.rows.push_back({band.name, kind_words.at(static_cast<std::size_t>(leak.kind)), leak.growth,
-                              heap->clock == Clock::Sequence ? Value() : Value(leak.rate()), leak.since, leak.until,
-                              confidence, if_given(band.source), names, growths,
-                              plain_text(fmt::format("{}", fmt::join(finding.details, " ")))});
-        table.findings.push_back(std::move(finding));
-    }
+Document describe_leaks(const Analysis& run, const Comparison& comparison, std::size_t top) {
+    constexpr std::array verdict_words{"clean", "inconclusive", "leak"};
+    const LeakVerdict& leaks = comparison.leaks;
+    Document document = start_document(run.profile(), "leaks");
+    document.diagnostics = comparison.diagnostics;
+    document.tone = tone_of(leaks.verdict);
+    document.verdict = verdict_of(run, leaks) + coverage_of(run);
+    if (comparison.verdict == Verdict::Fail && leaks.verdict != Verdict::Fail)
+        document.verdict += " The run does exceed a budget, which heapscope check shows.";
 
-    if (!report.can_tell) {
-        document.tone = Tone::Doubtful;
-        document.verdict = why_it_cannot_tell(heap);
-    } else if (report.leaks.empty()) {
-        document.tone = Tone::Good;
-        document.verdict =
-            fmt::format("No leak: in {}, nothing keeps growing by {} or more.",
-                        count_of(heap->censuses.size(), is_live_bytes(*heap) ? "major collection" : "census"),
-                        format_bytes(report.least_growth));
-    } else {
-        const Leak& worst = report.leaks.front();
-        document.tone = Tone::Bad;
-        document.verdict = fmt::format(
-            "{}: {} in {}{}.", worst.kind == LeakKind::BuildUp ? "Memory builds up" : "Memory keeps growing",
-            format_bytes(worst.growth),
-            quote_name(heap->bands[worst.suspects.front().band].name) +
-                (worst.suspects.size() > 1 ? " and others" : ""),
-            report.leaks.size() > 1 ? ", and " + count_of(report.leaks.size() - 1, "smaller finding") : "");
-    }
-    document.sections.push_back({.facts = {{{"verdict"},
-                                            !report.can_tell       ? "inconclusive"
-                                            : report.leaks.empty() ? "clean"
-                                                                   : "leak"},
-                                           {{"leak_count", "", Unit::Count}, report.leaks.size()},
-                                           {{"clock"}, heap ? Value(clock_words(heap->clock)) : Value()}},
-                                 .tables = {std::move(table)}});
+    const Heap* const heap = run.live_heap();
+    document.sections.push_back(
+        {.facts = {{{"verdict"}, verdict_words.at(static_cast<std::size_t>(leaks.verdict))},
+                   {{"leak_count", "", Unit::Count}, leaks.failing.size()},
+                   {{"clock"}, heap != nullptr ? Value(clock_words(heap->clock)) : Value()}},
+         .tables = {table_of("leaks", "Findings, largest first", leaks.failing, run, top),
+                    table_of("observations", "Growth that is not called a leak", leaks.excused, run, top)}});
     return document;
 }
 

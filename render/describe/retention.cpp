@@ -5,7 +5,8 @@
 
 namespace heapscope {
 
-void add_retention(Section& section, const std::vector<Retention>& rows, std::size_t top) {
+void add_retention(Section& section, const Retentions& retentions) {
+    const auto& [rows, rest_count, rest] = retentions;
     if (rows.empty()) return;
     Table table{.key = "retention",
                 .label = "What each cost centre allocates, and what stays live of it",
@@ -15,23 +16,11 @@ void add_retention(Section& section, const std::vector<Retention>& rows, std::si
                             {"mean_bytes", "Mean live", Unit::Size},
                             {"peak_bytes", "Peak live", Unit::Size},
                             {"source", "Source", Unit::Source, 1}}};
-    Retention rest;
-    for (const Retention& row : rows) {
-        if (top == 0 || table.rows.size() < top) {
-            table.rows.push_back({row.centre.name(), module_of(row.centre), row.allocated, row.mean_retained,
-                                  row.peak_retained, source_of(row.centre)});
-        } else {
-            rest.allocated += row.allocated;
-            rest.mean_retained += row.mean_retained;
-        }
-    }
-    if (rows.size() > table.rows.size())
-        table.rest = {count_of(rows.size() - table.rows.size(), "other cost centre"),
-                      {},
-                      rest.allocated,
-                      rest.mean_retained,
-                      {},
-                      {}};
+    for (const Retention& row : rows)
+        table.rows.push_back({row.centre.name(), module_of(row.centre), row.allocated, row.mean_retained,
+                              row.peak_retained, row.centre.source});
+    if (rest_count > 0)
+        table.rest = {count_of(rest_count, "other cost centre"), {}, rest.allocated, rest.mean_retained, {}, {}};
     section.tables.push_back(std::move(table));
 }
 

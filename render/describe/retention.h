@@ -6,6 +6,6 @@
 
 namespace heapscope {
 
-void add_retention(Section& section, const std::vector<Retention>& rows, std::size_t top);
+void add_retention(Section& section, const Retentions& retentions);
 
 }  // namespace heapscope

@@ -1,5 +1,9 @@
 #include "render/describe/run.h"
 
+#include <fmt/ranges.h>
+
+#include "render/document/rich_text.h"
+#include "render/text/quantities.h"
 #include "render/text/words.h"
 
 namespace heapscope {
@@ -14,6 +18,25 @@ Document start_document(const Profile& profile, const std::string& subject) {
                         {{"ghc_version", "GHC"}, if_given(run.ghc_version)},
                     }};
     return {.title = title_for(run, subject), .diagnostics = profile.diagnostics, .sections = {std::move(section)}};
+}
+
+Tone tone_of(Verdict verdict) {
+    constexpr std::array tones{Tone::Good, Tone::Doubtful, Tone::Bad};
+    return tones.at(static_cast<std::size_t>(verdict));
+}
+
+std::string coverage_of(const Analysis& run) {
+    std::vector<std::string> parts;
+    if (const Heap* const heap = run.live_heap();
+        heap != nullptr && !heap->bands.empty() && heap->bands.back().name.is_remainder()) {
+        const std::size_t selected = heap->bands.size() - 1;
+        parts.push_back(
+            fmt::format("in the selected {} of {}", selected, count_of(selected + heap->bands.back().count(), "band")));
+    }
+    const Selection& selection = run.selection();
+    if (!selection.since.empty()) parts.push_back("from " + quote_name(selection.since));
+    if (!selection.until.empty()) parts.push_back("up to " + quote_name(selection.until));
+    return parts.empty() ? "" : fmt::format(" Growth was looked for only {}.", fmt::join(parts, ", "));
 }
 
 }  // namespace heapscope

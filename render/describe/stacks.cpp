@@ -27,8 +27,7 @@ Table frame_table(const CallTree& tree, const std::vector<Frame>& frames, Metric
                                        ? std::string(frame.depth, ' ')
                                        : fmt::format("{:>{}} ", frame.depth, deepest_indent);
         table.rows.push_back({frame.depth, centre.label, indent + centre.name(), module_of(centre),
-                              percent(tree, frame.total, metric), percent(tree, frame.self, metric),
-                              source_of(centre)});
+                              percent(tree, frame.total, metric), percent(tree, frame.self, metric), centre.source});
     }
     return table;
 }
@@ -71,7 +70,7 @@ void add_calls(Section& section, const CallTree& tree, const Calls& calls) {
             const CostCentre& centre = tree.centres[row.centre];
             table.rows.push_back({centre.name(), module_of(centre), share(tree, row.self, Metric::Time),
                                   share(tree, row.self, Metric::Allocation), entries_of(tree, row.self),
-                                  source_of(centre)});
+                                  centre.source});
         }
         section.tables.push_back(std::move(table));
     };

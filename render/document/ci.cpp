@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "analysis/stable_key.h"
 #include "parsers/unicode.h"
 #include "render/document/writers.h"
 
@@ -34,7 +33,7 @@ std::string write_junit(const Document& document) {
         xml(document.title), document.cases.size(), count(Tone::Bad), count(Tone::Doubtful));
     for (const auto& [name, tone, message, source] : document.cases) {
         out += fmt::format(R"(    <testcase classname="heapscope" name="{}")", xml(name));
-        if (!source.empty()) out += fmt::format(R"( file="{}")", xml(file_of(source)));
+        if (source.known()) out += fmt::format(R"( file="{}")", xml(source.file()));
         out += tone == Tone::Good ? fmt::format("><system-out>{}</system-out>", xml(message))
                                   : fmt::format(R"(><{0} message="{1}">{1}</{0}>)",
                                                 tone == Tone::Bad ? "failure" : "error", xml(message));
@@ -48,8 +47,8 @@ std::string write_annotations(const Document& document, const std::string& sourc
     std::string out;
     for (const auto& [name, tone, message, source] : document.cases) {
         if (tone == Tone::Good) continue;
-        const auto line = line_of(source);
-        const std::string file = (std::filesystem::path(source_root) / file_of(source)).lexically_normal();
+        const auto line = source.line();
+        const std::string file = (std::filesystem::path(source_root) / source.file()).lexically_normal();
         out += fmt::format("::error {}title={}::{}\n",
                            line ? fmt::format("file={},line={},", workflow_property(file), *line) : "",
                            workflow_property("heapscope: " + name), workflow_message(message));

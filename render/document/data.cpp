@@ -10,6 +10,7 @@
 #include "render/document/rich_text.h"
 #include "render/document/writers.h"
 #include "render/json_writer.h"
+#include "render/text/words.h"
 
 namespace heapscope {
 namespace {
@@ -33,6 +34,7 @@ struct JsonValue {
     void operator()(std::int64_t number) const { json.integer(number); }
     void operator()(double number) const { json.number(tidy(number, unit)); }
     void operator()(const std::string& text) const { json.text(text); }
+    void operator()(const Name& name) const { json.text(label_of(name)); }
     void operator()(const std::vector<double>& series) const { json.numbers(series); }
     void operator()(const std::vector<std::string>& names) const { json.texts(names); }
 };
@@ -67,6 +69,7 @@ struct CsvValue {
     std::string operator()(std::int64_t number) const { return std::to_string(number); }
     std::string operator()(double number) const { return fmt::format("{}", tidy(number, unit)); }
     std::string operator()(const std::string& text) const { return csv_text(text); }
+    std::string operator()(const Name& name) const { return csv_text(label_of(name)); }
     template <class Item>
     std::string operator()(const std::vector<Item>& items) const {
         return csv_text(fmt::format("{}", fmt::join(items, "; ")));

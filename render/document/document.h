@@ -35,7 +35,8 @@ enum class Unit : std::uint8_t {
 
 /// Empty when unknown, which is null in JSON.
 struct Value {
-    std::variant<std::monostate, bool, std::int64_t, double, std::string, std::vector<double>, std::vector<std::string>>
+    std::variant<std::monostate, bool, std::int64_t, double, std::string, Name, std::vector<double>,
+                 std::vector<std::string>>
         content;
 
     std::optional<Unit> unit;  // in place of its column's
@@ -48,6 +49,8 @@ struct Value {
     Value(std::string text) : content(std::move(text)) {}
     Value(std::string_view text) : content(std::string(text)) {}
     Value(const char* text) : content(std::string(text)) {}
+    Value(Name name) : content(std::move(name)) {}
+    Value(const SourceSpan& source) : Value(source.known() ? Value(Name::of_location(source)) : Value()) {}
     Value(std::vector<double> series) : content(std::move(series)) {}
     Value(std::vector<std::string> names) : content(std::move(names)) {}
     template <class Known>
@@ -109,7 +112,7 @@ struct Case {
     std::string name;
     Tone tone = Tone::Good;
     std::string message;
-    std::string source;
+    SourceSpan source;
 };
 
 struct Document {

@@ -10,15 +10,22 @@ namespace heapscope {
 namespace {
 
 void fill(GridColumn& column, const Table& table, std::size_t index, std::size_t rows, std::size_t name_width) {
+    std::vector<const Value*> values;
+    for (std::size_t row = 0; row < rows; ++row) values.push_back(&table.rows[row][index]);
+    if (table.rest) values.push_back(&(*table.rest)[index]);
+
+    const Unit unit = column.field.unit;
     column.cells.clear();
-    for (std::size_t row = 0; row < rows; ++row)
-        column.cells.push_back(format_value(table.rows[row][index], column.field.unit));
-    if (table.rest) column.cells.push_back(format_value((*table.rest)[index], column.field.unit));
-    if (column.field.unit == Unit::Indented) {
-        for (std::string& cell : column.cells)
-            cell = cut_to_width(cell, static_cast<double>(name_width), terminal_width);
-    } else if (column.holds_names()) {
-        column.cells = shorten_names(column.cells, static_cast<double>(name_width), terminal_width);
+    if (unit == Unit::Name || unit == Unit::Source) {
+        std::vector<Name> names;
+        for (const Value* value : values) names.push_back(name_of(*value, unit));
+        column.cells = shorten_names(names, static_cast<double>(name_width), terminal_width);
+    } else {
+        for (const Value* value : values) {
+            const std::string text = format_value(*value, unit);
+            column.cells.push_back(
+                unit == Unit::Indented ? cut_to_width(text, static_cast<double>(name_width), terminal_width) : text);
+        }
     }
     column.width = columns_of(column.field.label);
     for (const std::string& cell : column.cells) column.width = std::max(column.width, columns_of(cell));

@@ -7,12 +7,11 @@
 #include <array>
 #include <cmath>
 
-#include "analysis/stable_key.h"
-#include "parsers/model/band_name.h"
 #include "parsers/strings.h"
 #include "parsers/unicode.h"
 #include "render/text/quantities.h"
 #include "render/text/shorten.h"
+#include "render/text/words.h"
 
 namespace heapscope {
 namespace {
@@ -49,10 +48,17 @@ std::string format_number(double number, Unit unit) {
 
 }  // namespace
 
-std::string quote_name(std::string_view name) {
-    const bool is_stack =
-        split_stack(name).size() > 1 && !contains(name, " ") && !contains(name, "hs:");  // its callers say little
-    return name_mark + shorten_names({std::string(name)}, is_stack ? 40 : 70, terminal_width).front() + name_mark;
+std::string quote_name(const Name& name) {
+    const auto* const stack = name.as<Name::Stack>();
+    const bool has_callers = stack != nullptr && stack->frames.size() > 1;  // and those say little
+    return name_mark + shorten_names({name}, has_callers ? 40 : 70, terminal_width).front() + name_mark;
+}
+
+Name name_of(const Value& value, Unit unit) {
+    const Name* const name = std::get_if<Name>(&value.content);
+    if (name == nullptr) return format_value(value, unit);
+    const auto* const location = name->as<Name::Location>();
+    return location != nullptr && unit == Unit::Source ? Name::of_location(location->span.file_and_line()) : *name;
 }
 
 std::string format_rich_text(std::string_view rich_text, const Formatter& words, const Formatter& name) {
@@ -74,9 +80,8 @@ std::string format_value(const Value& value, Unit unit) {
         std::string operator()(bool flag) const { return flag ? "yes" : "no"; }
         std::string operator()(std::int64_t number) const { return format_number(static_cast<double>(number), unit); }
         std::string operator()(double number) const { return format_number(number, unit); }
-        std::string operator()(const std::string& text) const {
-            return printable(unit == Unit::Source ? file_and_line(text) : text);
-        }
+        std::string operator()(const std::string& text) const { return printable(text); }
+        std::string operator()(const Name& name) const { return printable(label_of(name_of(name, unit))); }
         std::string operator()(const std::vector<double>& series) const { return sparkline(series); }
         std::string operator()(const std::vector<std::string>& names) const {
             return printable(fmt::format("{}", fmt::join(names, ", ")));

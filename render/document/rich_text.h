@@ -11,13 +11,15 @@ namespace heapscope {
 
 /// Marks a name for use in rich text, shortened if it is very long. Text from a profile enters a sentence in no other
 /// way.
-[[nodiscard]] std::string quote_name(std::string_view name);
+[[nodiscard]] std::string quote_name(const Name& name);
 
 using Formatter = std::function<std::string(std::string_view)>;
 /// Formats the words one way, and the names in it another.
 [[nodiscard]] std::string format_rich_text(std::string_view rich_text, const Formatter& words, const Formatter& name);
 [[nodiscard]] std::string plain_text(std::string_view rich_text);
 
+/// The value as it is shown in a column of names.
+[[nodiscard]] Name name_of(const Value& value, Unit unit);
 /// Printable. Empty for an unknown value.
 [[nodiscard]] std::string format_value(const Value& value, Unit unit);
 

@@ -54,10 +54,10 @@ private:
 template <class Enter, class Leave>
 void walk(const CallTree& tree, Enter enter, Leave leave) {
     std::vector<NodeId> path;
-    NodeId id = 0;
+    std::size_t id = 0;
     for (const Node& node : tree.nodes) {
         for (; !path.empty() && path.back() != node.parent; path.pop_back()) leave();
-        path.push_back(id++);
+        path.emplace_back(id++);
         enter(node);
     }
     for (; !path.empty(); path.pop_back()) leave();

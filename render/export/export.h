@@ -1,6 +1,8 @@
 // Profiles in the formats of other tools. Each keeps the totals.
 #pragma once
 
+#include <span>
+
 #include "parsers/model/profile.h"
 #include "render/sink.h"
 
@@ -21,8 +23,8 @@ void write_folded(const StackExport& stacks, const Sink& sink);
 void write_tree_csv(const CallTree& tree, const Sink& sink);
 
 /// One row for each band in each census.
-void write_heap_csv(const Heap& heap, const Sink& sink);
+void write_heap_csv(const Heap& heap, std::span<const Census> censuses, const Sink& sink);
 /// In the narrower syntax that hp2ps accepts.
-void write_hp(const Profile& profile, const Sink& sink);
+void write_hp(const Profile& profile, std::span<const Census> censuses, const Sink& sink);
 
 }  // namespace heapscope

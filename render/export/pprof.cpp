@@ -8,7 +8,6 @@
 #include <array>
 #include <cmath>
 
-#include "analysis/stable_key.h"
 #include "parsers/model/name_table.h"
 #include "parsers/unicode.h"
 #include "render/export/common.h"
@@ -82,14 +81,14 @@ void write_definitions(const StackExport& stacks, protozero::pbf_writer& profile
             protozero::pbf_writer entry(profile, function);
             entry.add_uint64(1, id);
             entry.add_int64(2, text(centre.qualified()));
-            if (centre.has_source()) entry.add_int64(4, text(file_of(centre.source)));
+            if (centre.source.known()) entry.add_int64(4, text(centre.source.file()));
         }
         protozero::pbf_writer place(profile, location);
         place.add_uint64(1, id);
         place.add_uint64(2, 1);
         protozero::pbf_writer line(place, 4);
         line.add_uint64(1, id++);
-        line.add_int64(2, line_of(centre.source).value_or(0));
+        line.add_int64(2, centre.source.line().value_or(0));
     }
     for (std::uint32_t id = 0; id < strings.size(); ++id)
         profile.add_string(string_table, strings[id].data(), strings[id].size());

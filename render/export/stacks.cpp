@@ -17,8 +17,8 @@ void write_speedscope_profile(const StackExport& stacks, Metric metric, Batched&
     const CallTree& tree = stacks.tree;
     std::vector<bool> costs_any(tree.nodes.size());
     for (std::size_t id = tree.nodes.size(); id-- > 0;) {
-        if (tree.nodes[id].self[metric] > 0) costs_any[id] = true;
-        if (costs_any[id] && id > 0) costs_any[tree.nodes[id].parent] = true;
+        if (tree.nodes[NodeId(id)].self[metric] > 0) costs_any[id] = true;
+        if (costs_any[id] && id > 0) costs_any[tree.nodes[NodeId(id)].parent] = true;
     }
 
     const bool timed = metric == Metric::Time && tree.tick > 0;
@@ -38,7 +38,7 @@ void write_speedscope_profile(const StackExport& stacks, Metric metric, Batched&
     walk(
         tree,
         [&](const Node& node) {
-            open.push_back(costs_any[id++] ? node.centre : no_id);
+            open.push_back(costs_any[id++] ? node.centre : CentreId());
             if (open.back() == no_id) return;
             event(id == 1 ? R"({"type":"O","frame":)" : R"(,{"type":"O","frame":)", node.centre);
             now += round(std::min(node.self[metric] * scale, 1e18 - static_cast<double>(now)));
@@ -101,7 +101,7 @@ void write_speedscope(const StackExport& stacks, const Sink& sink) {
     frames.array(stacks.tree.centres, [&](const CostCentre& centre) {
         frames.object([&] {
             frames.key("name").text(centre.qualified());
-            if (centre.has_source()) frames.key("file").text(centre.source);
+            if (centre.source.known()) frames.key("file").text(centre.source.text());
         });
     });
     Batched out(sink);
@@ -119,7 +119,7 @@ void write_tree_csv(const CallTree& tree, const Sink& sink) {
     std::vector<std::string> names;
     for (const CostCentre& centre : tree.centres)
         names.push_back(
-            fmt::format(",{},{},{},", csv_text(centre.label), csv_text(centre.module), csv_text(centre.source)));
+            fmt::format(",{},{},{},", csv_text(centre.label), csv_text(centre.module), csv_text(centre.source.text())));
     Batched out(sink);
     out << "stack,parent,name,module,source,ticks,alloc_bytes,entries\n";
     Rounder ticks;

@@ -68,6 +68,7 @@ void write_section(CompactJson& json, const Section& section) {
         json.key("facts").array(section.facts, [&](const Fact& fact) {
             if (fact.field.label.empty() || fact.value.empty()) return;
             json.object([&] {
+                json.key("key").text(fact.field.key);
                 json.key("label").text(fact.field.label);
                 json.key("value").text(format_value(fact.value, fact.field.unit).substr(0, 2000));
                 json.key("remark").text(plain_text(fact.remark));

@@ -7,7 +7,6 @@
 
 #include "analysis/heap/downsample.h"
 #include "analysis/heap/grouping.h"
-#include "analysis/stable_key.h"
 #include "render/chart/diff_chart.h"
 #include "render/describe/band_notes.h"
 #include "render/page/parts.h"
@@ -26,15 +25,21 @@ struct Allowance {
 
 void write_timeline(CompactJson& json, const Heap& heap, const Downsampling& sampling) {
     std::vector<double> totals;
-    json.key("clock").text(clock_words(heap.clock));
-    json.key("numbered").flag(heap.clock == Clock::Sequence);
+    constexpr std::array clocks{"mutator", "wall", "sequence"};
+    json.key("clock").text(clocks.at(static_cast<std::size_t>(heap.clock)));
+    json.key("clockLabel").text(clock_words(heap.clock));
     json.key("times").array(sampling.picks, [&](std::size_t i) {
         json.number(heap.censuses[i].time);
         totals.push_back(static_cast<double>(heap.censuses[i].total));
     });
     write_runs(json.key("totals"), totals);
-    if (sampling.picks.size() < heap.censuses.size())
+    if (sampling.picks.size() < heap.censuses.size()) {
         json.key("weights").array(sampling.weights, [&](double weight) { json.raw(fmt::format("{:.5g}", weight)); });
+    } else if (heap.censuses.front().mutator_time) {
+        json.key("runningTimes").array(heap.censuses, [&](const Census& census) {
+            json.raw(fmt::format("{:.9g}", census.running_time()));
+        });
+    }
 }
 
 void write_layer(CompactJson& json, const Layer& layer, const std::string& label, Fill fill,
@@ -42,14 +47,14 @@ void write_layer(CompactJson& json, const Layer& layer, const std::string& label
     std::vector<double> sizes;
     for (const std::size_t i : sampling.picks) sizes.push_back(layer.sizes[i]);
     json.key("label").text(label);
-    json.key("isRest").flag(layer.band.left_out > 0);
+    json.key("isRest").flag(layer.band.name.is_remainder());
     write_colour(json.key("colour"), fill.colour);
     write_runs(json.key("sizes"), sizes);
 }
 
 std::vector<std::string> labels_of(const Layers& layers) {
-    std::vector<std::string> names;
-    for (const Layer& layer : layers.layers) names.push_back(band_label(layer.band));
+    std::vector<Name> names;
+    for (const Layer& layer : layers.layers) names.push_back(layer.band.name);
     return shorten_names(names, 34, terminal_width);
 }
 
@@ -67,7 +72,8 @@ std::vector<BandId> listed_bands(const Heap& heap, const HeapFigures& figures, c
     std::vector<BandId> listed;
     for (const BandId id :
          rank_bands(heap, [&](BandId band) { return figures.bands[band].mean; }, name_bytes / bytes_beside_name)) {
-        const std::size_t bytes = bytes_beside_name + heap.bands[id].name.size() + heap.bands[id].source.size();
+        const std::size_t bytes =
+            bytes_beside_name + heap.bands[id].name.text().size() + heap.bands[id].source.text().size();
         if (bytes > name_bytes) break;
         name_bytes -= bytes;
         if (std::ranges::count(drawn, id) == 0) listed.push_back(id);
@@ -77,9 +83,9 @@ std::vector<BandId> listed_bands(const Heap& heap, const HeapFigures& figures, c
 
 class GroupingWriter {
 public:
-    GroupingWriter(const Heap& heap, Allowance allowance)
+    GroupingWriter(const Heap& heap, const HeapFigures& figures, Allowance allowance)
         : heap_(heap),
-          figures_(measure(heap)),
+          figures_(figures),
           layers_(choose_layers(heap, figures_, std::nullopt, LayerOrder::Steady)),
           sampling_(downsample(heap, most_points, peaks_of(layers_))),
           allowance_(allowance) {}
@@ -92,7 +98,8 @@ public:
             write_timeline(json_, heap_, sampling_);
             write_layers();
             write_bands();
-            json_.key("notes").texts(notes_);
+            json_.key("notes").array(notes_,
+                                     [&](const BandNote& note) { json_.texts(std::array{note.what, note.advice}); });
         });
         return json_.take();
     }
@@ -130,7 +137,7 @@ private:
 
         double mean = figures_.mean;
         std::size_t count = 0;
-        for (const Band& band : heap_.bands) count += std::max<std::size_t>(band.left_out, 1);
+        for (const Band& band : heap_.bands) count += band.count();
         for (const auto& listed : {drawn_, others}) {
             for (const BandId id : listed) mean -= figures_.bands[id].mean;
             count -= listed.size();
@@ -146,7 +153,8 @@ private:
             const Band& band = heap_.bands[bands[i]];
             const BandFigures& figures = figures_.bands[bands[i]];
             json_.array([&] {
-                json_.text(band.name.substr(0, 4000)).text(file_and_line(band.source));
+                json_.integer(band.name.number() ? std::int64_t{*band.name.number()} : -1);
+                json_.text(band.name.text().substr(0, 4000)).text(band.source.file_and_line());
                 json_.integer(note_of(band));
                 json_.integer(figures.peak);
                 json_.number(std::round(figures.mean));
@@ -162,53 +170,50 @@ private:
         const auto note = note_on(band.name, heap_.breakdown);
         if (!note) return -1;
         const auto [place, added] = note_indices_.try_emplace(note->what, std::ssize(notes_));
-        if (added) notes_.push_back(fmt::format("{} If it grows: {}", note->what, note->advice));
+        if (added) notes_.push_back(*note);
         return place->second;
     }
 
     const Heap& heap_;
-    HeapFigures figures_;
+    const HeapFigures& figures_;
     Layers layers_;
     Downsampling sampling_;
     Allowance allowance_;
     CompactJson json_;
     std::vector<BandId> drawn_;
-    std::vector<std::string> notes_;
+    std::vector<BandNote> notes_;
     std::map<std::string_view, std::int64_t> note_indices_;
 };
 
 }  // namespace
 
-void write_heap(CompactJson& json, const Heap& heap) {
+void write_heap(CompactJson& json, const Heap& heap, const HeapFigures& figures) {
     const std::vector<Breakdown> others = possible_groupings(heap);
     const std::size_t ways = others.size();
     const Allowance own = ways == 0 ? Allowance{900'000, 110'000} : Allowance{800'000, 45'000};
-    auto first = std::async(std::launch::async, [&] { return GroupingWriter(heap, own).write(); });
+    auto first = std::async(std::launch::async, [&] { return GroupingWriter(heap, figures, own).write(); });
     std::vector<std::string> rest;
-    for (const Breakdown by : others)
-        rest.push_back(GroupingWriter(regrouped(heap, by), {300'000 / ways, 24'000 / ways}).write());
+    for (const Breakdown by : others) {
+        const Heap groups = regrouped(heap, by);
+        rest.push_back(GroupingWriter(groups, measure(groups), {300'000 / ways, 24'000 / ways}).write());
+    }
     json.array([&] {
         json.raw(first.get());
         for (const std::string& grouping : rest) json.raw(grouping);
     });
 }
 
-void write_heap_pair(CompactJson& json, ComparedRun before, ComparedRun now) {
-    std::array<Heap, 2> timelines;  // without their bands
-    for (std::size_t side = 0; side < 2; ++side) {
-        const Heap& heap = side == 0 ? *before.heap : *now.heap;
-        timelines.at(side).clock = heap.clock;
-        for (const Census& census : heap.censuses) timelines.at(side).censuses.push_back({census.time, census.total});
-    }
-    const HeapPair pair = heap_pair_of(std::move(before), std::move(now), 12, Palette::Colour);
+void write_heap_pair(CompactJson& json, const Analysis& before, const Analysis& now, const Alignment& alignment) {
+    const HeapPair pair = heap_pair_of(before, now, alignment, 12, Palette::Colour);
     json.array([&] {
         for (std::size_t side = 0; side < 2; ++side) {
+            const Heap& heap = *(side == 0 ? before : now).live_heap();
             const HeapChart& chart = pair.sides.at(side);
-            const Downsampling sampling = downsample(timelines.at(side), most_points / 4, peaks_of(chart.layers));
+            const Downsampling sampling = downsample(heap, most_points / 4, peaks_of(chart.layers));
             const std::vector<std::string> labels = labels_of(chart.layers);
             json.object([&] {
                 json.key("label").text(pair.captions.at(side));
-                write_timeline(json, timelines.at(side), sampling);
+                write_timeline(json, heap, sampling);
                 json.key("layers").array([&] {
                     for (std::size_t i = 0; i < labels.size(); ++i)
                         json.object(

@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include "analysis/compare/align.h"
-#include "analysis/compare/gate.h"
 #include "analysis/heap/summary.h"
 #include "parsers/strings.h"
 #include "render/describe/check.h"
@@ -21,11 +19,10 @@
 namespace heapscope {
 namespace {
 
-constexpr std::size_t most_rows = 1000;
-
-void write_verdict(CompactJson& json, const Document& document) {
+void write_verdict(CompactJson& json, Verdict verdict, const Document& document) {
     constexpr std::array tones{"neutral", "good", "doubtful", "bad"};
     json.object([&] {
+        json.key("key").text(verdict_word(verdict));
         json.key("tone").text(tones.at(static_cast<std::size_t>(document.tone)));
         write_rich_text(json.key("text"), document.verdict);
         json.key("findings").array([&] {
@@ -42,86 +39,84 @@ void write_verdict(CompactJson& json, const Document& document) {
     });
 }
 
-/// Writes the parts that show one run, and returns what it has to say when there is nothing to compare it with.
-Document write_run(CompactJson& json, Profile& profile) {
-    const Heap* const heap = profile.heap && !profile.heap->censuses.empty() ? &*profile.heap : nullptr;
-    Document verdict;
-    if (profile.tree) {
-        CallTree& tree = *profile.tree;
-        const Cost stated = tree.total;
-        const std::vector<Overhead> overheads = set_aside_overheads(tree);
-        Section section = describe_totals(tree, stated, overheads);
-        const TreeSummary summary = summarise_tree(tree, {});
-        add_caveats(section, tree, summary);
-        if (heap != nullptr) add_retention(section, retention_by_centre(*heap, tree), most_rows);
-        write_section(json.key("time"), section);
-        write_cost_centres(json.key("costCentres"), tree);
-        verdict.verdict = hotspot_verdict(tree, summary);
-    }
-    write_flames(json.key("flames"), profile.tree ? &*profile.tree : nullptr, heap);
+/// Writes the parts on time and allocation, and returns a sentence on the hotspots.
+std::string write_costs(CompactJson& json, const Analysis& run) {
+    const CallTree& tree = *run.profile().tree;
+    const TreeSummary summary = summarise_tree(tree, {}, run.selection().filter);
+    Section section = describe_totals(run);
+    add_caveats(section, tree, summary);
+    if (run.profile().has_censuses())
+        add_retention(section, retention_by_centre(*run.profile().heap, tree, most_page_rows));
+    write_section(json.key("time"), section);
+    write_cost_centres(json.key("costCentres"), run);
+    return hotspot_verdict(tree, summary);
+}
+
+/// Writes the parts that show one run, and returns what stands out in them: a hotspot, a concern or nothing.
+Document write_run(CompactJson& json, const Analysis& run) {
+    const Profile& profile = run.profile();
+    const Heap* const heap = profile.has_censuses() ? &*profile.heap : nullptr;
+    Document lead{.verdict = profile.tree ? write_costs(json, run) : ""};
+    write_flames(json.key("flames"), profile.tree ? &run.stacks() : nullptr, heap);
     if (heap != nullptr) {
-        write_section(json.key("heapFacts"), {.facts = heap_facts(heap_overview(*heap))});
-        write_heap(json.key("heap"), *heap);
+        write_section(json.key("heapFacts"), {.facts = heap_facts(heap_overview(*heap, run.heap_figures()))});
+        write_heap(json.key("heap"), *heap, run.heap_figures());
     }
     write_markers(json.key("markers"), profile.markers);
     if (profile.runtime) {
-        const Section section = describe_runtime(measure(*profile.runtime, heap != nullptr), heap != nullptr);
+        const Section section = describe_runtime(run.runtime_figures(), heap != nullptr);
         write_section(json.key("runtime"), section);
         write_readings(json.key("readings"), *profile.runtime);
-        if (verdict.verdict.empty() && !section.remarks.empty())
-            verdict = {.verdict = section.remarks.front(), .tone = Tone::Doubtful};
+        if (lead.verdict.empty() && !section.remarks.empty())
+            lead = {.verdict = section.remarks.front(), .tone = Tone::Doubtful};
     }
     if (!profile.ticky.empty())
-        write_section(json.key("ticky"), describe_ticky(rank_counters(profile.ticky, false, most_rows, {})));
-
-    const std::optional<Heap> live = profile.heap ? std::nullopt : live_bytes_of(profile);
-    const std::optional<Heap>& series = profile.heap ? profile.heap : live;
-    const LeakReport leaks = series ? find_leaks(*series) : LeakReport{};
-    // Clean live bytes say less than a hotspot or a concern does.
-    const bool leaks_lead = profile.heap || !leaks.leaks.empty() || verdict.verdict.empty();
-    return leaks_lead ? describe_leaks(profile, series, leaks, 0) : verdict;
+        write_section(json.key("ticky"),
+                      describe_ticky(rank_counters(profile.ticky, false, most_page_rows, run.selection().filter)));
+    return lead;
 }
 
-Document write_comparison(CompactJson& json, ComparedRun before, ComparedRun now, Diagnostics& diagnostics) {
-    diagnostics.append(before.diagnostics);
-    diagnostics.append({.warnings = align_runs(now, {&before, 1})});
-    const Document diff = describe_diff(before.digest, now.digest, diff_runs(before.digest, now.digest), most_rows);
+/// Writes the parts that show what changed, and returns a sentence on that.
+std::string write_changes(CompactJson& json, const Analysis& run, const ShownBaseline& before) {
+    const Document diff = describe_diff(before.diff);
     Section changes = diff.sections.back();
     changes.facts = diff.sections.front().facts;
     write_section(json.key("changes"), changes);
 
-    // The gate also knows a new leak that is too small to move the totals.
-    const GateResult result = check_run(now, {{.digest = before.digest, .diagnostics = before.diagnostics}}, {});
-    Document verdict = describe_check(now, result);
-    if (result.verdict == Verdict::Pass)
-        verdict = {.verdict = diff.verdict, .tone = diff.tone == Tone::Bad ? Tone::Doubtful : Tone::Good};
-    if (result.verdict == Verdict::Fail)
-        verdict.verdict =
-            "Worse than the baseline. " +
-            (diff.tone == Tone::Bad ? diff.verdict : verdict.sections.front().tables.front().findings.front().headline);
+    const auto spans_time = [](const Analysis& side) {
+        return side.live_heap() != nullptr && side.live_heap()->censuses.size() > 1;
+    };
+    if (const auto& old = before.baseline.analysis; old && spans_time(*old) && spans_time(run))
+        write_heap_pair(json.key("pair"), *old, run, before.diff.alignment);
+    return diff.tone == Tone::Neutral ? "" : " " + diff.verdict;
+}
 
-    const auto has_course = [](const ComparedRun& run) { return run.heap && run.heap->censuses.size() > 1; };
-    if (has_course(before) && has_course(now)) write_heap_pair(json.key("pair"), std::move(before), std::move(now));
-    return verdict;
+/// The gate's verdict, in the words of the command that fits: `check` where there are limits, and else `leaks`.
+/// A profile that was not taken to look for leaks leads with what it does show.
+Document verdict_of(const Analysis& run, const Comparison& comparison, const Document& lead) {
+    if (comparison.has_limits) return describe_check(run, comparison);
+    const bool says_little =
+        !run.profile().heap && comparison.verdict == Verdict::Inconclusive && comparison.leaks.doubt.empty();
+    if (says_little && !lead.verdict.empty()) return lead;
+    const bool agrees = comparison.verdict == comparison.leaks.verdict;
+    return agrees ? describe_leaks(run, comparison, 0) : describe_check(run, comparison);
 }
 
 }  // namespace
 
-void write_page(Profile profile, std::optional<Profile> baseline, const Sink& sink) {
+void write_page(const Analysis& run, const Comparison& comparison, const std::optional<ShownBaseline>& before,
+                const Sink& sink) {
     CompactJson json;
     json.object([&] {
-        const Run& run = profile.run;
-        json.key("title").text(run.program.empty() ? "Profile" : run.program.substr(0, 200));
-        json.key("about").texts(std::array{run.command.substr(0, 1000), run.date.substr(0, 100),
-                                           run.ghc_version.empty() ? "" : "GHC " + run.ghc_version.substr(0, 100)});
-        Diagnostics diagnostics = profile.diagnostics;
-        Document verdict = write_run(json, profile);
-        if (baseline)
-            verdict =
-                write_comparison(json, prepare_run(std::move(*baseline)), prepare_run(std::move(profile)), diagnostics);
-        write_verdict(json.key("verdict"), verdict);
-        json.key("complete").flag(diagnostics.complete());
-        json.key("warnings").texts(diagnostics.warnings);
+        const Run& about = run.profile().run;
+        json.key("title").text(about.program.empty() ? "Profile" : about.program.substr(0, 200));
+        json.key("about").texts(std::array{about.command.substr(0, 1000), about.date.substr(0, 100),
+                                           about.ghc_version.empty() ? "" : "GHC " + about.ghc_version.substr(0, 100)});
+        Document verdict = verdict_of(run, comparison, write_run(json, run));
+        if (before) verdict.verdict += write_changes(json, run, *before);
+        write_verdict(json.key("verdict"), comparison.verdict, verdict);
+        json.key("complete").flag(comparison.diagnostics.complete());
+        json.key("warnings").texts(comparison.diagnostics.warnings);
     });
 
     // With no `<` in it, the data cannot end its script element or start a comment.

@@ -1,12 +1,23 @@
 // The interactive report: one HTML file with its script, its styles and its data inside.
 #pragma once
 
-#include "parsers/model/profile.h"
+#include "analysis/compare/comparison.h"
+#include "analysis/compare/diff.h"
 #include "render/sink.h"
 
 namespace heapscope {
 
-/// Trees must be reconciled. The shape of the data is declared in render/web/data.ts.
-void write_page(Profile profile, std::optional<Profile> baseline, const Sink& sink);
+/// No table of the page is longer.
+constexpr std::size_t most_page_rows = 1000;
+
+/// The baseline that the page shows beside the run, and what changed since.
+struct ShownBaseline {
+    Baseline baseline;
+    Diff diff;
+};
+
+/// The shape of the data is declared in render/web/data.ts.
+void write_page(const Analysis& run, const Comparison& comparison, const std::optional<ShownBaseline>& before,
+                const Sink& sink);
 
 }  // namespace heapscope

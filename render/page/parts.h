@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "analysis/compare/digest.h"
+#include "analysis/compare/align.h"
 #include "render/chart/scene.h"
 #include "render/document/document.h"
 #include "render/json_writer.h"
@@ -17,13 +17,13 @@ void write_colour(CompactJson& json, Colour colour);
 /// Whole numbers, where -n stands for n more of the one before.
 void write_runs(CompactJson& json, std::span<const double> values);
 
-void write_heap(CompactJson& json, const Heap& heap);
-void write_heap_pair(CompactJson& json, ComparedRun before, ComparedRun now);
+void write_heap(CompactJson& json, const Heap& heap, const HeapFigures& figures);
+void write_heap_pair(CompactJson& json, const Analysis& before, const Analysis& now, const Alignment& alignment);
 void write_markers(CompactJson& json, const std::vector<Marker>& markers);
 void write_readings(CompactJson& json, const Runtime& runtime);
 
 /// The flame graphs of the tree and of the heap at its peak; either may be missing.
 void write_flames(CompactJson& json, const CallTree* tree, const Heap* heap);
-void write_cost_centres(CompactJson& json, const CallTree& tree);
+void write_cost_centres(CompactJson& json, const Analysis& run);
 
 }  // namespace heapscope

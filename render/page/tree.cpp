@@ -5,7 +5,6 @@
 #include <map>
 
 #include "analysis/heap/stacks.h"
-#include "analysis/stable_key.h"
 #include "render/chart/flame.h"
 #include "render/describe/hotspots.h"
 #include "render/page/parts.h"
@@ -40,7 +39,7 @@ void write_flame(CompactJson& json, const CallTree& tree, Metric metric, std::st
                 if (!added) continue;
                 json.array([&] {
                     json.text(centre.name().substr(0, 300))
-                        .text(centre.has_source() ? file_and_line(centre.source) : centre.module);
+                        .text(centre.source.known() ? centre.source.file_and_line() : centre.module);
                     write_colour(json, graph.boxes[i].colour);
                 });
             }
@@ -67,8 +66,9 @@ void write_flames(CompactJson& json, const CallTree* tree, const Heap* heap) {
     });
 }
 
-void write_cost_centres(CompactJson& json, const CallTree& tree) {
-    const TreeSummary summary = summarise_tree(tree, {.top = most_centres});
+void write_cost_centres(CompactJson& json, const Analysis& run) {
+    const CallTree& tree = *run.profile().tree;
+    const TreeSummary summary = summarise_tree(tree, {.top = most_centres}, run.selection().filter);
     const CallGraph graph(tree);
     std::map<CentreId, std::size_t> indices;
     std::vector<CentreId> centres;
@@ -109,7 +109,7 @@ void write_cost_centres(CompactJson& json, const CallTree& tree) {
                 const CostCentre& centre = tree.centres[id];
                 json.array([&] {
                     json.text(centre.name().substr(0, 300))
-                        .text(centre.has_source() ? file_and_line(centre.source) : centre.module);
+                        .text(centre.source.known() ? centre.source.file_and_line() : centre.module);
                     if (i >= 2 * most_centres) return;
                     write_calls(graph.callers_of(id, leading_metric(tree)));
                     write_calls(graph.callees_of(id, leading_metric(tree)));

@@ -7,10 +7,9 @@
 #include <map>
 #include <span>
 
-#include "analysis/stable_key.h"
-#include "parsers/model/band_name.h"
 #include "parsers/strings.h"
 #include "parsers/unicode.h"
+#include "render/text/words.h"
 
 namespace heapscope {
 namespace {
@@ -41,121 +40,127 @@ std::string_view tail_of(std::string_view text, std::size_t bytes) {
     return text.substr(head_of(text, text.size() - bytes).size());
 }
 
+/// `text` without its first word, if both that and the next are like the parts of a module's name. Else nothing.
+std::optional<std::string_view> after_leading_module(std::string_view text) {
+    std::string_view rest = text;
+    for (int words = 0; words < 2; ++words) {
+        const std::string_view word = take_until(rest, '.');
+        if (rest.empty() || word.empty() || !is_upper(word.front()) || contains(word, " ")) return std::nullopt;
+    }
+    return text.substr(text.find('.') + 1);
+}
+
+/// What is left of a name when the parts that never help a reader are gone.
+std::string plain_form(const Name& name) {
+    const std::string text = printable(name.is_remainder() ? label_of(name) : name.brief_text());
+    return text.ends_with("...") && text.size() > 4 ? text.substr(0, text.size() - 3) + "…" : text;
+}
+
+Frames frames_of(const Name& name) {
+    return name.as<Name::Stack>() != nullptr ? Frames(name.as<Name::Stack>()->frames) : Frames();
+}
+
+std::string joined(Frames frames) { return printable(fmt::format("{}", fmt::join(frames, "/"))); }
+
+/// The source that the name's text ends in, if it does.
+const SourceSpan* source_in(const Name& name) {
+    if (const auto* const location = name.as<Name::Location>()) return &location->span;
+    const auto* const info = name.as<Name::Info>();
+    return info != nullptr && info->table && info->table->source.known() ? &info->table->source : nullptr;
+}
+
 class Shortener {
 public:
     Shortener(double width, const TextWidth& measure) : width_(width), measure_(measure) {}
 
-    [[nodiscard]] bool fits(std::string_view text) const { return text.size() < 2000 && measure_(text) <= width_; }
-
     /// `suffix` is kept whole.
-    [[nodiscard]] std::string fit(std::string_view name, std::string_view suffix = "") const {
-        if (std::string whole = fmt::format("{}{}", name, suffix); fits(whole)) return whole;
-        const auto frames = split_stack(name);
-        if (frames.size() > 1 && !contains(name, " ") && !contains(frames.back(), "hs:")) {
+    [[nodiscard]] std::string fit(const Name& name, std::string_view suffix = "") const {
+        const std::string plain = plain_form(name);
+        if (std::string whole = fmt::format("{}{}", plain, suffix); fits(whole)) return whole;
+        if (const Frames frames = frames_of(name); frames.size() > 1) {
             const auto inner = [&](std::size_t count) {
-                return fmt::format("{}/…{}", fmt::join(Frames(frames).first(count), "/"), suffix);
+                return fmt::format("{}/…{}", joined(frames.first(count)), suffix);
             };
             const std::size_t count = most_that_fit(frames.size() - 1, [&](std::size_t n) { return fits(inner(n)); });
-            return count > 0 ? inner(count) : fit_single(frames.front(), fmt::format("/…{}", suffix));
+            return count > 0 ? inner(count) : fit_text(printable(frames.front()), fmt::format("/…{}", suffix));
         }
-        return fit_single(name, suffix);
+        if (const SourceSpan* const source = source_in(name)) {
+            const std::string before = printable(name.text().substr(0, name.text().size() - source->text().size()));
+            if (std::string text = fit_before(before, *source, suffix); fits(text)) return text;
+        }
+        return fit_text(plain, suffix);
     }
 
     /// Shows the innermost frame and the one at `telling`, where this stack parts from those that it resembles.
     [[nodiscard]] std::string fit_around(Frames frames, std::size_t telling) const {
-        const std::string tail = fmt::format("/…/{}{}", frames[telling], telling + 1 < frames.size() ? "/…" : "");
-        const auto inner = [&](std::size_t count) {
-            return fmt::format("{}{}", fmt::join(frames.first(count), "/"), tail);
-        };
+        const std::string tail =
+            fmt::format("/…/{}{}", printable(frames[telling]), telling + 1 < frames.size() ? "/…" : "");
+        const auto inner = [&](std::size_t count) { return joined(frames.first(count)) + tail; };
         const std::size_t count = most_that_fit(telling - 1, [&](std::size_t n) { return fits(inner(n)); });
         return count > 0 ? inner(count) : "";
     }
 
-private:
-    [[nodiscard]] std::string fit_single(std::string_view name, std::string_view suffix) const {
-        if (const QualifiedName parts = split_qualified(name); !parts.module.empty()) {
-            const bool bracketed = name.starts_with('<');
-            std::string_view module = parts.module;
-            for (std::string_view lead; !module.empty(); take_until(module, '.'), lead = "…") {
-                std::string text = fmt::format("{}{}{}.{}{}{}", bracketed ? "<" : "", lead, module, parts.name,
-                                               bracketed ? ">" : "", suffix);
-                if (fits(text)) return text;
-            }
-        }
-        if (const std::size_t span = name.rfind("hs:"); span != std::string_view::npos) {
-            // A location keeps its file and line. What stands before it gives way.
-            const std::size_t start = name.find_last_of(' ', span) + 1;
-            const std::size_t file = std::max(start, name.find_last_of("/\\", span) + 1);
-            const std::string place =
-                fmt::format("{}{}{}", file > start && start == 0 ? "…/" : "", file_and_line(name.substr(file)), suffix);
-            const auto lead = [&](std::size_t bytes) {
-                return fmt::format("{}{}{}", head_of(name, bytes), bytes < start ? "… " : "", place);
-            };
-            if (std::string text = lead(most_that_fit(start, [&](std::size_t bytes) { return fits(lead(bytes)); }));
-                fits(text))
-                return text;
+    /// Dotted text loses its leading words, and then its middle.
+    [[nodiscard]] std::string fit_text(std::string_view text, std::string_view suffix) const {
+        if (std::string whole = fmt::format("{}{}", text, suffix); fits(whole)) return whole;
+        const std::string_view bracket = text.substr(0, text.starts_with('<') ? 1 : 0);
+        for (auto rest = after_leading_module(text.substr(bracket.size())); rest; rest = after_leading_module(*rest)) {
+            if (std::string shorter = fmt::format("{}…{}{}", bracket, *rest, suffix); fits(shorter)) return shorter;
         }
         const auto ends = [&](std::size_t bytes) {
-            return fmt::format("{}…{}{}", head_of(name, bytes - bytes / 2), tail_of(name, bytes / 2), suffix);
+            return fmt::format("{}…{}{}", head_of(text, bytes - bytes / 2), tail_of(text, bytes / 2), suffix);
         };
-        return ends(most_that_fit(name.size(), [&](std::size_t bytes) { return fits(ends(bytes)); }));
+        return ends(most_that_fit(text.size(), [&](std::size_t bytes) { return fits(ends(bytes)); }));
+    }
+
+private:
+    [[nodiscard]] bool fits(std::string_view text) const { return text.size() < 2000 && measure_(text) <= width_; }
+
+    /// A source keeps its file's name and its line. What stands before those gives way.
+    [[nodiscard]] std::string fit_before(std::string_view before, const SourceSpan& source,
+                                         std::string_view suffix) const {
+        const std::size_t folders = source.file().find_last_of("/\\") + 1;
+        const std::string place = fmt::format("{}{}{}", folders > 0 && before.empty() ? "…/" : "",
+                                              printable(source.file_and_line().substr(folders)), suffix);
+        const auto lead = [&](std::size_t bytes) {
+            return fmt::format("{}{}{}", head_of(before, bytes), bytes < before.size() ? "… " : "", place);
+        };
+        return lead(most_that_fit(before.size(), [&](std::size_t bytes) { return fits(lead(bytes)); }));
     }
 
     double width_;
     const TextWidth& measure_;
 };
 
-/// In a two-level key of ghc-debug, the objects pointed to are known well enough by their constructors.
-std::string bare_children(std::string_view name) {
-    std::string bare;
-    for (std::size_t mark = 0; (mark = name.find_first_of("[,")) != std::string_view::npos;) {
-        bare += name.substr(0, mark + 1);
-        name.remove_prefix(mark + 1);
-        if (const QualifiedName child = split_qualified(name); !child.unit.empty()) name = child.name;
-    }
-    return bare.append(name);
-}
-
-/// What is left of a name when the parts that never help a reader are gone.
-std::string plain_form(std::string_view name) {
-    const std::string text = printable(split_id(name).text);
-    const QualifiedName parts = split_qualified(text);
-    if (parts.unit.empty())
-        return text.ends_with("...") && text.size() > 4 ? text.substr(0, text.size() - 3) + "…" : text;
-    return text.starts_with('<') ? fmt::format("<{}.{}>", parts.module, parts.name)
-                                 : fmt::format("{}.{}", parts.module, bare_children(parts.name));
-}
-
 /// The sets of labels that are equal although their names are not.
-std::vector<std::vector<std::size_t>> clashes(const std::vector<std::string>& labels,
-                                              const std::vector<std::string>& names) {
+std::vector<std::vector<std::size_t>> clashes(const std::vector<std::string>& labels, const std::vector<Name>& names) {
     std::map<std::string_view, std::vector<std::size_t>> by_label;
     for (std::size_t i = 0; i < labels.size(); ++i) by_label[labels[i]].push_back(i);
     std::vector<std::vector<std::size_t>> sets;
     for (auto& [label, set] : by_label) {
-        const std::string& first = names[set.front()];
+        const Name& first = names[set.front()];
         if (std::ranges::any_of(set, [&](std::size_t i) { return names[i] != first; })) sets.push_back(std::move(set));
     }
     return sets;
 }
 
 /// Gives each stack of a clashing set the first frame that tells it from the stack most like it.
-void show_telling_frames(std::vector<std::size_t> set, const std::vector<std::string>& plain,
-                         const Shortener& shortener, std::vector<std::string>& labels) {
-    std::ranges::sort(set, {}, [&](std::size_t i) -> const std::string& { return plain[i]; });
-    std::vector<std::vector<std::string_view>> stacks;
-    for (const std::size_t i : set) stacks.push_back(split_stack(plain[i]));
-    for (std::size_t place = 0; place < set.size(); ++place) {
-        const auto& frames = stacks[place];
+void show_telling_frames(std::vector<std::size_t> set, const std::vector<Name>& names, const Shortener& shortener,
+                         std::vector<std::string>& labels) {
+    std::ranges::sort(set, {}, [&](std::size_t i) -> const std::string& { return names[i].text(); });
+    std::vector<Frames> stacks;
+    for (const std::size_t i : set) stacks.push_back(frames_of(names[i]));
+    for (std::size_t position = 0; position < set.size(); ++position) {
+        const auto& frames = stacks[position];
         const auto shared_with = [&](std::size_t other) {
             return other < set.size()
                        ? static_cast<std::size_t>(std::ranges::mismatch(frames, stacks[other]).in1 - frames.begin())
                        : 0;
         };
-        const std::size_t telling = std::max(shared_with(place - 1), shared_with(place + 1));
+        const std::size_t telling = std::max(shared_with(position - 1), shared_with(position + 1));
         if (telling < 2 || telling >= frames.size()) continue;
         if (std::string label = shortener.fit_around(frames, telling); !label.empty())
-            labels[set[place]] = std::move(label);
+            labels[set[position]] = std::move(label);
     }
 }
 
@@ -170,24 +175,22 @@ std::string cut_to_width(std::string_view text, double width, const TextWidth& m
     return start(most_that_fit(whole.size(), [&](std::size_t bytes) { return measure(start(bytes)) <= width; }));
 }
 
-std::vector<std::string> shorten_names(const std::vector<std::string>& names, double width, const TextWidth& measure) {
+std::vector<std::string> shorten_names(const std::vector<Name>& names, double width, const TextWidth& measure) {
     const Shortener shortener(width, measure);
-    std::vector<std::string> plain;
     std::vector<std::string> labels;
-    for (const std::string& name : names) labels.push_back(shortener.fit(plain.emplace_back(plain_form(name))));
+    for (const Name& name : names) labels.push_back(shortener.fit(name));
 
-    for (auto& set : clashes(labels, names)) show_telling_frames(std::move(set), plain, shortener, labels);
+    for (auto& set : clashes(labels, names)) show_telling_frames(std::move(set), names, shortener, labels);
     for (const auto& set : clashes(labels, names)) {
         for (const std::size_t i : set) {
-            const auto id = split_id(names[i]).id;
-            const std::string_view unit = split_qualified(names[i]).unit;
-            if (id) labels[i] = shortener.fit(plain[i], fmt::format(" ({})", *id));
-            if (!unit.empty()) labels[i] = shortener.fit(printable(names[i]));
+            const Name& name = names[i];
+            if (name.number()) labels[i] = shortener.fit(name, fmt::format(" ({})", *name.number()));
+            if (name.brief_text() != name.text()) labels[i] = shortener.fit_text(printable(name.text()), "");
         }
     }
     for (const auto& set : clashes(labels, names)) {
-        for (std::size_t place = 0; place < set.size(); ++place)
-            labels[set[place]] = shortener.fit(plain[set[place]], fmt::format(" #{}", place + 1));
+        for (std::size_t position = 0; position < set.size(); ++position)
+            labels[set[position]] = shortener.fit(names[set[position]], fmt::format(" #{}", position + 1));
     }
     return labels;
 }

@@ -22,18 +22,22 @@ std::string_view clock_words(Clock clock) {
     return words.at(static_cast<std::size_t>(clock));
 }
 
-std::string title_for(const Run& run, std::string subject) {
-    if (!run.program.empty()) return fmt::format("{}: {}", run.program, subject);
-    subject.front() = static_cast<char>(std::toupper(subject.front()));
-    return subject;
+std::string capitalised(std::string text) {
+    if (!text.empty()) text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
+    return text;
+}
+
+std::string title_for(const Run& run, const std::string& subject) {
+    return run.program.empty() ? capitalised(subject) : fmt::format("{}: {}", run.program, subject);
 }
 
 std::string heap_subject(Breakdown breakdown) {
     return breakdown == Breakdown::Unknown ? "heap" : fmt::format("heap by {}", breakdown_words(breakdown));
 }
 
-std::string band_label(const Band& band) {
-    return band.left_out > 0 && band.name.empty() ? count_of(band.left_out, "other band") : band.name;
+std::string label_of(const Name& name) {
+    return name.is_remainder() && name.text().empty() ? count_of(name.as<Name::Remainder>()->bands, "other band")
+                                                      : name.label();
 }
 
 }  // namespace heapscope

@@ -11,12 +11,13 @@ namespace heapscope {
 /// `cost centre`, `type` and so on.
 [[nodiscard]] std::string_view breakdown_words(Breakdown breakdown);
 [[nodiscard]] std::string_view clock_words(Clock clock);
+[[nodiscard]] std::string capitalised(std::string text);
 
 /// `shop: heap by type`, or `Heap by type` if the program is not known.
-[[nodiscard]] std::string title_for(const Run& run, std::string subject);
+[[nodiscard]] std::string title_for(const Run& run, const std::string& subject);
 [[nodiscard]] std::string heap_subject(Breakdown breakdown);
 
-/// A band's name, or `312 other bands` for a remainder.
-[[nodiscard]] std::string band_label(const Band& band);
+/// A name's label, or `312 other bands` for a remainder.
+[[nodiscard]] std::string label_of(const Name& name);
 
 }  // namespace heapscope

@@ -1,12 +1,14 @@
 // The bands of the grouping in view, and their sizes within the zoom.
-import { expand, type Grouping } from "./data";
+import { expand, type Grouping, type Note } from "./data";
 import { get, zoom } from "./state";
 
 export interface Band {
   row: number;
   name: string;
+  /** The name without its number. */
+  text: string;
   source: string;
-  note: string;
+  note?: Note;
   colour?: string;
   peak: number;
   mean: number;
@@ -23,14 +25,15 @@ export const groupingIn = (heap: Grouping[]): Grouping => heap.find((grouping) =
 export function bandsOf(grouping: Grouping): Band[] {
   let bands = expanded.get(grouping);
   if (bands) return bands;
-  bands = grouping.bands.map(([name, source, note, peak, mean, growth, step, highRuns, meanRuns], row) => {
+  bands = grouping.bands.map(([number, text, source, note, peak, mean, growth, step, highRuns, meanRuns], row) => {
     const highs = expand(highRuns);
     const colour = grouping.layers.find((layer) => layer.row === row)?.colour;
     return {
       row,
-      name,
+      name: number < 0 ? text : `(${number})${text}`,
+      text,
       source,
-      note: grouping.notes[note] ?? "",
+      note: grouping.notes[note],
       colour,
       peak,
       mean,
@@ -59,11 +62,11 @@ export interface Sizes {
 
 /** Without a zoom these are the whole run's own figures. */
 export function sizesInView(grouping: Grouping): (band: Band) => Sizes {
-  const { times, weights } = grouping;
+  const { times, weights, runningTimes = times } = grouping;
   const { first, end } = timesInView(times);
   if (first === 0 && end === times.length) return ({ peak, mean }) => ({ peak, mean, exact: true });
 
-  const around = (i: number) => times[Math.min(i + 1, end - 1)] - times[Math.max(i - 1, first)];
+  const around = (i: number) => runningTimes[Math.min(i + 1, end - 1)] - runningTimes[Math.max(i - 1, first)];
   const weightUpTo = [0];
   for (let i = first; i < end; i++) weightUpTo.push(weightUpTo[i - first] + (weights?.[i] ?? around(i)) + 1e-15);
   return ({ step, highs, means }) => {

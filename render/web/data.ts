@@ -15,6 +15,7 @@ export interface Table {
 }
 
 export interface Fact {
+  key: string;
   label: string;
   value: string;
   remark: string;
@@ -37,9 +38,11 @@ export interface Layer {
 /** Bands over time, from the bottom. Each time is a census, or stands for several of them if there are `weights`. */
 export interface Stack {
   label: string;
-  clock: string;
-  numbered: boolean;
+  clock: "mutator" | "wall" | "sequence";
+  clockLabel: string;
   times: number[];
+  /** By the clock that means are weighted by, where that is another. */
+  runningTimes?: number[];
   totals: Runs;
   weights?: number[];
   layers: Layer[];
@@ -47,7 +50,9 @@ export interface Stack {
 
 /** `highs` and `means` are of buckets of `step` times each. A bucket of one census has no separate mean. */
 export type BandRow = [
-  name: string,
+  /** That tells it from its namesakes, or -1. */
+  number: number,
+  text: string,
   source: string,
   note: number,
   peak: number,
@@ -58,11 +63,13 @@ export type BandRow = [
   means?: Runs,
 ];
 
+export type Note = [what: string, advice: string];
+
 export interface Grouping extends Stack {
   by: string;
   censuses: number;
   bands: BandRow[];
-  notes: string[];
+  notes: Note[];
   unlisted: number;
   unlistedMean: number;
 }
@@ -103,7 +110,7 @@ export interface Report {
   complete: boolean;
   warnings: string[];
   /** Each finding is its headline and then its details. */
-  verdict: { tone: string; text: RichText; findings: RichText[][] };
+  verdict: { key: "pass" | "inconclusive" | "fail"; tone: string; text: RichText; findings: RichText[][] };
   markers: { count: number; shown: Marker[] };
   flames: Flame[];
   heap?: Grouping[];

@@ -20,7 +20,8 @@ export const box = (className: string, ...children: Child[]): HTMLDivElement =>
 export const note = (...children: Child[]): HTMLElement => element("p", { className: "note" }, ...children);
 export const swatch = (colour: string): HTMLElement =>
   element("span", { className: "swatch", style: `background:${colour}` });
-export const richText = (pieces: RichText): Child[] => pieces.map((piece, i) => (i % 2 ? element("code", {}, piece) : piece));
+export const richText = (pieces: RichText): Child[] =>
+  pieces.map((piece, i) => (i % 2 ? element("code", {}, piece) : piece));
 export const section = (id: string, title: string, ...children: Child[]): HTMLElement =>
   element("section", { id }, element("h2", {}, title), ...children);
 

@@ -1,23 +1,19 @@
 #include "analysis/compare/align.h"
+#include "analysis/compare/comparison.h"
 #include "analysis/compare/diff.h"
-#include "analysis/compare/gate.h"
-#include "analysis/join/join.h"
-#include "analysis/tree/reconcile.h"
-#include "parsers/config/reader.h"
-#include "render/export/baseline.h"
+#include "analysis/compare/tree_diff.h"
+#include "storage/baseline.h"
+#include "storage/config.h"
 #include "support/support.h"
 
 namespace heapscope::test {
 namespace {
 
-ComparedRun run_of(Profile profile) {
-    if (profile.tree) reconcile(*profile.tree);
-    return prepare_run(std::move(profile));
-}
-ComparedRun run_of(const std::string& file) { return run_of(join_run(read_files({sample(file)}))); }
+Analysis run_of(Profile profile) { return {{std::move(profile)}, {}}; }
+Analysis run_of(const std::string& file) { return {read_samples({file}), {}}; }
 
 /// Steady bands, of so many megabytes each.
-ComparedRun steady_run(const std::map<std::string, double>& megabytes) {
+Analysis steady_run(const std::map<std::string, double>& megabytes) {
     std::vector<std::pair<std::string, std::vector<double>>> bands;
     for (const auto& [name, size] : megabytes) bands.emplace_back(name, std::vector(20, size * 1e6));
     return run_of(Profile{.heap = heap_of(bands)});
@@ -25,8 +21,14 @@ ComparedRun steady_run(const std::map<std::string, double>& megabytes) {
 
 Policy policy_of(const std::string& toml) { return read_config(Input(memory_source(toml))); }
 
-GateResult gate(ComparedRun run, std::vector<ComparedRun> baselines, const std::string& toml = "") {
-    return check_run(run, std::move(baselines), policy_of(toml));
+Comparison gate(const Analysis& run, const std::vector<Analysis>& before, const std::string& toml = "") {
+    std::vector<Baseline> baselines;
+    for (const Analysis& baseline : before) baselines.push_back(Baseline::of(baseline));
+    return compare(run, baselines, policy_of(toml));
+}
+
+Diff diff_of(const Analysis& before, const Analysis& now) {
+    return diff_runs(Baseline::of(before), Baseline::of(now), 0);
 }
 
 }  // namespace
@@ -34,18 +36,20 @@ GateResult gate(ComparedRun run, std::vector<ComparedRun> baselines, const std::
 TEST_CASE("a run does not differ from itself, and passes against itself, stored or not", "[compare][property]") {
     for (const std::string_view extension : {".hp", ".prof", ".eventlog", ".txt"}) {
         for (const std::string& path : samples_ending(extension)) {
-            const ComparedRun run = run_of(fs::path(path).filename());
-            if (!run.digest.heap && !run.digest.costs && !run.digest.runtime) continue;
+            const Analysis run = run_of(fs::path(path).filename());
+            const Measurements& measured = *run.measurements();
+            if (!measured.heap && !measured.costs && !measured.runtime) continue;
             CAPTURE(path);
-            const Diff diff = diff_runs(run.digest, run.digest);
-            CHECK(diff.bands.size() + diff.centres.size() + diff.notable.size() == 0);
-
-            Measurements trimmed = run.digest;
-            trim_digest(trimmed);
-            const ComparedRun stored = run_of(read_bytes(write_baseline(trimmed)));
-            CHECK(write_baseline(stored.digest) == write_baseline(trimmed));
-            const bool has_only_time_samples = !run.digest.heap && !run.digest.runtime && !run.digest.costs->bytes;
-            CHECK(gate(run, {stored}).verdict == (has_only_time_samples ? Verdict::Inconclusive : Verdict::Pass));
+            const std::string file = write_baseline(trimmed(measured));
+            const Baseline stored = read_baseline("stored", file);
+            CHECK(write_baseline(*stored.measurements) == file);
+            for (const Baseline& before : {Baseline::of(run), stored}) {
+                const Diff diff = diff_runs(before, Baseline::of(run), 0);
+                CHECK(diff.bands.rows.size() + diff.centres.rows.size() + diff.notable.size() == 0);
+            }
+            const bool has_only_time_samples = !measured.heap && !measured.runtime && !measured.costs->bytes;
+            CHECK(compare(run, {&stored, 1}, {}).verdict ==
+                  (has_only_time_samples ? Verdict::Inconclusive : Verdict::Pass));
         }
     }
 }
@@ -65,11 +69,11 @@ TEST_CASE("a slower machine, or sparser censuses, never fail the gate", "[compar
 }
 
 TEST_CASE("growth is judged by tolerance, floor and the baselines' spread", "[compare]") {
-    const ComparedRun base = steady_run({{"A", 8}, {"B", 2}});
+    const Analysis base = steady_run({{"A", 8}, {"B", 2}});
     CHECK(gate(steady_run({{"A", 8}, {"B", 2.9}}), {base}).verdict == Verdict::Pass);
-    const GateResult worse = gate(steady_run({{"A", 8}, {"B", 4}}), {base});
+    const Comparison worse = gate(steady_run({{"A", 8}, {"B", 4}}), {base});
     CHECK(worse.verdict == Verdict::Fail);
-    CHECK(worse.rulings.at(0).culprit->key == "B");
+    CHECK(worse.results.at(0).culprit->key.text() == "B");
     CHECK(gate(steady_run({{"A", 8}, {"B", 4}}), {base, steady_run({{"A", 8}, {"B", 3.5}})}).verdict == Verdict::Pass);
     CHECK(gate(steady_run({{"A", 0.05}}), {steady_run({{"A", 0.01}})}).verdict == Verdict::Pass);
     CHECK(gate(steady_run({{"A", 4}}), {base}).improvements.size() == 2);
@@ -108,9 +112,11 @@ TEST_CASE("budgets and accepted growth decide the verdict", "[compare]") {
               .verdict == verdict);
 }
 
-TEST_CASE("a pattern that matches nothing is reported", "[compare]") {
-    CHECK(gate(steady_run({{"A", 1}}), {}, "budget.bands.Nope = '1MB'\naccept = [{match = 'Gone', reason = 'old'}]")
-              .warnings.size() == 2);
+TEST_CASE("a budget whose pattern matches nothing does not pass, and such an acceptance is reported", "[compare]") {
+    CHECK(gate(steady_run({{"A", 1}}), {}, "budget.bands.Nope = '1MB'").verdict == Verdict::Inconclusive);
+    const Comparison accepting = gate(steady_run({{"A", 1}}), {}, "accept = [{match = 'Gone', reason = 'old'}]");
+    CHECK(accepting.verdict == Verdict::Pass);
+    CHECK_THAT(accepting.diagnostics.warnings.at(0), Contains("Gone matches no band"));
 }
 
 TEST_CASE("a new leak cannot hide in step with an old one", "[compare]") {
@@ -123,7 +129,7 @@ TEST_CASE("a new leak cannot hide in step with an old one", "[compare]") {
         return run_of(Profile{.heap = heap_of(bands)});
     };
     CHECK(gate(leaking(0), {leaking(0)}).verdict == Verdict::Pass);
-    CHECK(gate(leaking(2000), {leaking(0)}).rulings.at(0).culprit->key == "new");
+    CHECK(gate(leaking(2000), {leaking(0)}).results.at(0).culprit->key.text() == "new");
 }
 
 TEST_CASE("neither length, acceptance nor an old leak excuses a real regression", "[compare]") {
@@ -142,11 +148,11 @@ TEST_CASE("neither length, acceptance nor an old leak excuses a real regression"
     const auto phase = [](double from, double height) {
         return [=](double i) { return i >= from && i < from + 4 ? height : 1; };
     };
-    const GateResult beside_cache =
+    const Comparison beside_cache =
         gate(run_with(100, {{"A", phase(20, 150)}, {"Cache", phase(60, 300)}}),
              {run_with(100, {{"A", phase(20, 100)}})}, "accept = [{match = 'Cache', reason = 'x'}]");
-    CHECK(beside_cache.rulings.at(0).figure == Figure::Peak);
-    CHECK(beside_cache.rulings.at(0).culprit->key == "A");
+    CHECK(beside_cache.results.at(0).figure == Figure::Peak);
+    CHECK(beside_cache.results.at(0).culprit->key.text() == "A");
     CHECK(beside_cache.verdict == Verdict::Fail);
 
     const auto leak_of = [&](double rate) {
@@ -157,12 +163,13 @@ TEST_CASE("neither length, acceptance nor an old leak excuses a real regression"
 }
 
 TEST_CASE("a run's .hp and its eventlog have the same mean", "[compare]") {
-    CHECK(run_of("shop-thunks-hc.eventlog").digest.heap->whole.mean ==
-          Approx(run_of("shop-thunks-hc.hp").digest.heap->whole.mean).epsilon(0.01));
+    CHECK(run_of("shop-thunks-hc.eventlog").measurements()->heap->whole.mean ==
+          Approx(run_of("shop-thunks-hc.hp").measurements()->heap->whole.mean).epsilon(0.01));
 }
 
 TEST_CASE("a baseline keeps no part of a path", "[compare]") {
-    CHECK(telling_flags(Run::from_command("app +RTS -hT -po/srv/Acme Merger/x")) == std::set<std::string>{"-hT"});
+    CHECK(telling_flags(Run::from_command("app +RTS -hT -po/srv/Acme Merger/x").rts_flags) ==
+          std::set<std::string>{"-hT"});
 }
 
 TEST_CASE("a bad configuration names its line", "[config]") {
@@ -179,27 +186,26 @@ TEST_CASE("a bad configuration names its line", "[config]") {
         {"[(budget]", "line 1: this is not valid TOML"},
         {"# déjà vu\nleaks = é", "line 2: this is not valid TOML"},
     }));
-    CHECK(error_of([text = toml] { policy_of(text); }).starts_with(message));
+    CHECK_THAT(error_of([text = toml] { policy_of(text); }), StartsWith(message));
 }
 
 TEST_CASE("two binaries' -hi runs match by source, and cut stacks match whole ones", "[compare]") {
-    const Diff diff = diff_runs(run_of("shop-base-hi.eventlog").digest, run_of("shop-sessions-hi.eventlog").digest);
-    const auto moved =
-        std::ranges::find(diff.bands, "Main.queueOrder (Order, CONSTR_NOCAF)", &EntryChange<BandMeasurements>::key);
-    REQUIRE(moved != diff.bands.end());
-    CHECK((moved->before && moved->now));
-    CHECK(diff.bands.at(1).key == "Main.openSession (Session, CONSTR_0_2)");
+    const auto bands = diff_of(run_of("shop-base-hi.eventlog"), run_of("shop-sessions-hi.eventlog")).bands.rows;
+    const auto moved = std::ranges::find_if(
+        bands, [](const auto& change) { return change.now.name.text() == "Main.queueOrder (Order, CONSTR_NOCAF)"; });
+    REQUIRE(moved != bands.end());
+    CHECK(moved->presence == Presence::Both);
+    CHECK(bands.at(1).now.name.text() == "Main.openSession (Session, CONSTR_0_2)");
 
-    ComparedRun whole = run_of("shop-thunks-hc.eventlog");
-    ComparedRun cut = run_of("shop-thunks-hc.hp");
-    std::ignore = align_runs(whole, {&cut, 1});
-    CHECK(std::ranges::equal(std::views::keys(whole.digest.heap->bands), std::views::keys(cut.digest.heap->bands)));
+    const Diff stacks = diff_of(run_of("shop-thunks-hc.hp"), run_of("shop-thunks-hc.eventlog"));
+    CHECK(std::ranges::equal(std::views::keys(stacks.before->heap->bands), std::views::keys(stacks.now->heap->bands)));
 }
 
 TEST_CASE("a differential tree's root holds the whole change", "[compare]") {
-    const ComparedRun before = run_of("pipelines-hash-string.prof");
-    const ComparedRun now = run_of("pipelines-hash-bytes.prof");
-    CHECK(diff_trees(*before.tree, *now.tree, Metric::Allocation, {}).changes.at(0) == 34'590'064.0 - 1'881'961'128);
+    const Analysis before = run_of("pipelines-hash-string.prof");
+    const Analysis now = run_of("pipelines-hash-bytes.prof");
+    CHECK(diff_trees(before.stacks(), now.stacks(), Metric::Allocation, {}).changes.at(0) ==
+          34'590'064.0 - 1'881'961'128);
 }
 
 }  // namespace heapscope::test

@@ -3,19 +3,22 @@
 #include "analysis/stable_key.h"
 #include "analysis/window.h"
 #include "hp2ps/plan.h"
+#include "parsers/band_names.h"
 #include "support/support.h"
 
 namespace heapscope::test {
 
 TEST_CASE("heap figures are weighted by time", "[heap]") {
-    const HeapSummary summary = summarise_heap(*read_file(awkward("plain.hp")).heap, std::nullopt, 0.8);
+    const Heap heap = *read_file(awkward("plain.hp")).heap;
+    const HeapFigures figures = measure(heap);
+    const HeapSummary summary = summarise_heap(heap, figures, std::nullopt, 0.8);
     CHECK(summary.figures.peak == 1100);
     CHECK(summary.figures.peak_time == 2);
     CHECK(summary.figures.mean == Approx(800));
     CHECK(summary.bands.at(0).figures.byte_seconds == Approx(1900));
     CHECK(summary.bands.at(1).figures.byte_seconds == Approx(500));
     CHECK(summary.pareto.count == 2);  // the first is 79.2%
-    CHECK(summarise_heap(*read_file(awkward("plain.hp")).heap, std::nullopt, 0.75).pareto_bands == Strings{"A"});
+    CHECK(summarise_heap(heap, figures, std::nullopt, 0.75).pareto_bands == Strings{"A"});
 }
 
 TEST_CASE("totals are kept under any grouping, filter and top", "[heap][property]") {
@@ -26,13 +29,14 @@ TEST_CASE("totals are kept under any grouping, filter and top", "[heap][property
     select_bands(heap, groupings.at(random() % 3),
                  {.include = random() % 2 == 0 ? Strings{} : Strings{"M1", "C2"},
                   .exclude = {fmt::format("C{}", random() % 20)}});
-    const Layers layers = choose_layers(heap, measure(heap), random() % 6, LayerOrder::Steady);
+    const HeapFigures figures = measure(heap);
+    const Layers layers = choose_layers(heap, figures, random() % 6, LayerOrder::Steady);
     for (std::size_t i = 0; i < whole.censuses.size(); ++i) {
         double sum = 0;
         for (const Layer& layer : layers.layers) sum += layer.sizes[i];
         REQUIRE(sum == static_cast<double>(whole.censuses[i].total));
     }
-    const HeapSummary summary = summarise_heap(heap, random() % 6, 0.8);
+    const HeapSummary summary = summarise_heap(heap, figures, random() % 6, 0.8);
     CHECK(summary.bands.back().running_share == Approx(1));
     CHECK(summary.at_peak.back().running_share == Approx(1));
 }
@@ -44,7 +48,7 @@ TEST_CASE("steady bands lie below changing ones, and a brief spike is drawn", "[
                                {"spike", {0, 0, 0, 0, 5000}}});
     Strings order;
     for (const Layer& layer : choose_layers(heap, measure(heap), 3, LayerOrder::Steady).layers)
-        order.push_back(layer.band.name);
+        order.push_back(layer.band.name.label());
     CHECK(order == Strings{"", "flat", "growing", "spike"});
 }
 
@@ -56,8 +60,8 @@ TEST_CASE("retainer sets are summed by their text", "[heap]") {
 
 TEST_CASE("a grouping that the profile lacks is refused with those it has", "[heap]") {
     Heap heap = *read_file(sample("shop-sessions-hT.hp")).heap;
-    CHECK(contains(error_of([&] { select_bands(heap, Breakdown::Source, {}); }),
-                   "it can give --by module, --by package"));
+    CHECK_THAT(error_of([&] { select_bands(heap, Breakdown::Source, {}); }),
+               Contains("it can give --by module, --by package"));
 }
 
 TEST_CASE("stable keys drop what a rebuild changes, and nothing else", "[heap]") {
@@ -76,14 +80,14 @@ TEST_CASE("stable keys drop what a rebuild changes, and nothing else", "[heap]")
         {ClosureType, "THUNK_1_0", "THUNK_1_0"},
         {InfoTable, "0x7ce9b8", "(unnamed info tables)"},
     }));
-    CHECK(stable_key({.name = name}, {.breakdown = breakdown}) == key);
-    CHECK(file_of("C:\\src\\A.hs:(22,1)-(31,19)") == "C:\\src\\A.hs");
+    CHECK(stable_key(parse_name(name, breakdown)).label() == key);
 }
 
 TEST_CASE("patterns are literal but for star and anchors", "[pattern]") {
     CHECK(matches_pattern("(,)", "GHC.Tuple.(,)"));
     CHECK(matches_pattern("$wgo", "Main.$wgo"));
     CHECK(matches_pattern("^Data.*.Bin$", "Data.Map.Bin"));
+    CHECK(matches_pattern("step (I… Main.hs:12", "step (Int, THUNK) src/Main.hs:12:5"));
     CHECK(!matches_pattern("^Map$", "IntMap"));
     CHECK(!matches_pattern("a.c", "abc"));
     CHECK(!matches_pattern("^ab*b$", "ab"));
@@ -93,9 +97,9 @@ TEST_CASE("a window is bounded by times or markers", "[window]") {
     const std::vector<Marker> markers{{1, "load all"}, {2, "load"}, {3, "done"}, {4, "load"}};
     CHECK(resolve_window("load", "load", markers) == Window{2, 4});
     CHECK(resolve_window("500ms", "don", markers) == Window{0.5, 3});
-    CHECK(contains(error_of([&] { std::ignore = resolve_window("nowhere", "", markers); }), "neither a time"));
+    CHECK_THAT(error_of([&] { std::ignore = resolve_window("nowhere", "", markers); }), Contains("neither a time"));
     Profile profile = read_file(awkward("plain.hp"));
-    CHECK(contains(error_of([&] { apply_window(profile, {5, 6}); }), "from 1 s to 4 s"));
+    CHECK_THAT(error_of([&] { apply_window(profile, {5, 6}); }), Contains("from 1 s to 4 s"));
 }
 
 TEST_CASE("hp2ps's worked example", "[hp2ps]") {
@@ -110,7 +114,7 @@ TEST_CASE("hp2ps's worked example", "[hp2ps]") {
     heap.closed = 4;
     const Hp2psPlan plan = plan_hp2ps(heap, parse_hp2ps_arguments(flags), std::nullopt);
     Strings names;
-    for (const Layer& layer : plan.layers.layers) names.push_back(layer.band.name);
+    for (const Layer& layer : plan.layers.layers) names.push_back(layer.band.name.label());
     CHECK(names == order);
     CHECK(plan.byte_seconds == area);
     CHECK(plan.x_range == 4);

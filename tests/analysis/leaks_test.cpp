@@ -79,6 +79,8 @@ Heap regular(std::size_t count, const std::vector<std::pair<std::string, Course>
     return heap_of(bands);
 }
 
+LeakReport leaks_in(const Heap& heap) { return find_leaks(heap, measure(heap)); }
+
 constexpr int trials = 100;
 
 }  // namespace
@@ -88,7 +90,7 @@ TEST_CASE("healthy shapes raise almost no alarm", "[leaks][property]") {
     std::map<std::string, int> alarms;
     for (int trial = 0; trial < trials; ++trial) {
         for (const auto& course : healthy_courses(random))
-            alarms[course.first] += find_leaks(sampled({course}, random)).leaks.empty() ? 0 : 1;
+            alarms[course.first] += leaks_in(sampled({course}, random)).leaks.empty() ? 0 : 1;
     }
     for (const auto& entry : alarms) {
         CAPTURE(entry.first);
@@ -99,7 +101,7 @@ TEST_CASE("healthy shapes raise almost no alarm", "[leaks][property]") {
 TEST_CASE("troughs that sparse censuses happen to catch in rising order are no leak", "[leaks]") {
     // A healthy run of Ingest.hs, whose batches are let go about as often as censuses are taken.
     const Heap heap = *read_file(HEAPSCOPE_ROOT "/tests/data/ingest-batches-sparse.hp").heap;
-    CHECK(find_leaks(heap).leaks.empty());
+    CHECK(leaks_in(heap).leaks.empty());
 }
 
 TEST_CASE("leaking shapes are found beside a healthy band, and named first", "[leaks][property]") {
@@ -109,9 +111,9 @@ TEST_CASE("leaking shapes are found beside a healthy band, and named first", "[l
         for (const auto& course : leaking_courses(random)) {
             const auto healthy = healthy_courses(random);
             const Heap heap = sampled({course, *std::next(healthy.begin(), trial % std::ssize(healthy))}, random);
-            const auto leaks = find_leaks(heap).leaks;
+            const auto leaks = leaks_in(heap).leaks;
             misses[course.first] +=
-                !leaks.empty() && heap.bands[leaks.front().suspects.front().band].name == course.first ? 0 : 1;
+                !leaks.empty() && heap.bands[leaks.front().suspects.front().band].name.text() == course.first ? 0 : 1;
         }
     }
     for (const auto& entry : misses) {
@@ -121,8 +123,8 @@ TEST_CASE("leaking shapes are found beside a healthy band, and named first", "[l
 }
 
 TEST_CASE("a leak's size, rate and start leave start-up out", "[leaks]") {
-    const auto leaks = find_leaks(regular(101, {{"late", [](double u) { return 1000 * std::max(0.0, 100 * u - 40); }},
-                                                {"mixed", [](double u) { return u == 0 ? 0 : 2e5 + 1e6 * u; }}}))
+    const auto leaks = leaks_in(regular(101, {{"late", [](double u) { return 1000 * std::max(0.0, 100 * u - 40); }},
+                                              {"mixed", [](double u) { return u == 0 ? 0 : 2e5 + 1e6 * u; }}}))
                            .leaks;
     REQUIRE(leaks.size() == 2);
     CHECK(leaks[0].growth == Approx(1e6).epsilon(0.03));
@@ -133,32 +135,32 @@ TEST_CASE("a leak's size, rate and start leave start-up out", "[leaks]") {
 
 TEST_CASE("bands that grow in step are one finding", "[leaks]") {
     const Heap heap = *read_file(sample("shop-sessions-hT.hp")).heap;
-    const auto leaks = find_leaks(heap).leaks;
+    const auto leaks = leaks_in(heap).leaks;
     REQUIRE(leaks.size() == 1);
     CHECK(leaks[0].suspects.size() == 3);
     CHECK(leaks[0].confidence == Confidence::High);
 }
 
 TEST_CASE("data that changes its form is no leak, and growth in band after band is", "[leaks]") {
-    CHECK(find_leaks(regular(60, {{"thunks", [](double u) { return 1e6 * (1 - u); }},
-                                  {"values", [](double u) { return 1e6 * u; }}}))
+    CHECK(leaks_in(regular(60, {{"thunks", [](double u) { return 1e6 * (1 - u); }},
+                                {"values", [](double u) { return 1e6 * u; }}}))
               .leaks.empty());
     std::vector<std::pair<std::string, Course>> eras;
     for (int era = 0; era < 40; ++era)
         eras.emplace_back(std::to_string(era), [era](double u) { return 40 * u >= era ? 1e5 : 0; });
-    CHECK(find_leaks(regular(80, eras)).leaks.at(0).kind == LeakKind::Spread);
+    CHECK(leaks_in(regular(80, eras)).leaks.at(0).kind == LeakKind::Spread);
 }
 
 TEST_CASE("data that is let go while the program goes on is no leak", "[leaks]") {
-    CHECK(find_leaks(regular(60, {{"base", [](double /*u*/) { return 9e6; }},
-                                  {"phase", [](double u) { return u < 0.85 ? 1e6 * u : 0; }}}))
+    CHECK(leaks_in(regular(60, {{"base", [](double /*u*/) { return 9e6; }},
+                                {"phase", [](double u) { return u < 0.85 ? 1e6 * u : 0; }}}))
               .leaks.empty());
 }
 
 TEST_CASE("the textbook averages: two build up and one is clean", "[leaks]") {
     const std::string flag = GENERATE("hc", "hy");
     const auto report_on = [&](std::string_view version) {
-        return find_leaks(*read_file(sample(fmt::format("average-{}-{}.hp", version, flag))).heap);
+        return leaks_in(*read_file(sample(fmt::format("average-{}-{}.hp", version, flag))).heap);
     };
     CHECK(report_on("two-pass").leaks.at(0).kind == LeakKind::BuildUp);
     CHECK(report_on("lazy-pair").leaks.at(0).kind == LeakKind::BuildUp);
@@ -167,8 +169,8 @@ TEST_CASE("the textbook averages: two build up and one is clean", "[leaks]") {
 }
 
 TEST_CASE("a few censuses cannot tell", "[leaks]") {
-    CHECK(!find_leaks(regular(5, {{"A", [](double u) { return 1e6 * u; }}})).can_tell);
-    CHECK(!find_leaks(*read_file(sample("shop-thunks-he.hp")).heap).can_tell);
+    CHECK(!leaks_in(regular(5, {{"A", [](double u) { return 1e6 * u; }}})).can_tell);
+    CHECK(!leaks_in(*read_file(sample("shop-thunks-he.hp")).heap).can_tell);
 }
 
 }  // namespace heapscope::test

@@ -15,9 +15,9 @@ TEST_CASE("each picture format is written, and the same bytes each time", "[cli]
                     "$S/names-hc.hp > b",
                     extension));
     const std::string picture = sandbox.read("a." + extension);
-    CHECK(picture.starts_with(magic));
+    CHECK_THAT(picture, StartsWith(std::string(magic)));
     CHECK((picture == sandbox.read("b")));
-    CHECK(!contains(picture, "%%CreationDate"));
+    CHECK_THAT(picture, !Contains("%%CreationDate"));
 }
 
 TEST_CASE("the chart goes to <stem>.svg in the current folder", "[cli]") {
@@ -61,7 +61,7 @@ TEST_CASE("a failure says why, exits 2 and leaves earlier files alone", "[cli]")
     const Outcome outcome = sandbox.run("heapscope " + command);
     CAPTURE(command, outcome.err);
     CHECK(outcome.status == 2);
-    CHECK(contains(outcome.err, cause));
+    CHECK_THAT(outcome.err, Contains(cause));
     CHECK(sandbox.files() == Strings{"old.svg"});
     CHECK(sandbox.read("old.svg") == "earlier");
 }
@@ -70,14 +70,14 @@ TEST_CASE("too few censuses name the flag to change", "[cli]") {
     const std::string file = GENERATE("no-censuses.hp", "past-32-bits.hp");
     const Outcome outcome = Sandbox().run("heapscope chart $A/" + file);
     CHECK(outcome.status == 0);
-    CHECK(contains(outcome.err, "+RTS -i0"));
+    CHECK_THAT(outcome.err, Contains("+RTS -i0"));
 }
 
 TEST_CASE("the summary fits the terminal", "[cli]") {
     const std::size_t width = GENERATE(50, 80, 100);
     const std::string text = Sandbox().ok(fmt::format("COLUMNS={} heapscope summary $S/names-hc.hp", width));
     for (std::string_view rest = text; !rest.empty();) CHECK(columns_of(take_until(rest, '\n')) <= width);
-    if (width >= 80) CHECK(contains(text, "▇█"));
+    if (width >= 80) CHECK_THAT(text, Contains("▇█"));
 }
 
 TEST_CASE("viewers open the pictures without complaint, and a PDF can be searched", "[.][peers]") {
@@ -91,7 +91,7 @@ TEST_CASE("viewers open the pictures without complaint, and a PDF can be searche
     CHECK((viewed.out + viewed.err).empty());
     const std::string text = sandbox.ok("pdftotext a.pdf -");
     for (const char* wanted : {"heap by cost-centre stack", "λογος", "合計", "</script><b>x"})
-        CHECK(contains(text, wanted));
+        CHECK_THAT(text, Contains(wanted));
 }
 
 }  // namespace heapscope::test

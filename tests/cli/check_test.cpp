@@ -49,7 +49,7 @@ TEST_CASE("a saved baseline gives the same findings as its profile, and holds no
     sandbox.ok(fmt::format("heapscope check $S/{} --save-baseline base.json", before));
     CHECK(sandbox.read("base.json").size() < 4000);
     for (const char* argument : {"batches", "3000000", "words.txt"})
-        CHECK(!contains(sandbox.read("base.json"), argument));
+        CHECK_THAT(sandbox.read("base.json"), !Contains(argument));
     const Outcome stored = sandbox.run(fmt::format("heapscope check $S/{} --baseline base.json --format csv", now));
     CHECK(stored.status == 1);
     CHECK(stored.out ==
@@ -58,7 +58,7 @@ TEST_CASE("a saved baseline gives the same findings as its profile, and holds no
 
 TEST_CASE("a baseline in the first format still opens", "[cli][check]") {
     const Json json(
-        Sandbox().ok("heapscope diff $ROOT/tests/data/baseline-1.json $S/names-hc.hp $S/names-hc.prof "
+        Sandbox().ok("heapscope diff $ROOT/tests/data/baseline-1.json $S/names-hc.prof "
                      "$S/names-hc.eventlog --format json"));
     CHECK(json.size("/totals") >= 6);
     for (const auto& total : json.at("/totals")) CHECK(total["change"].get<double>() == 0);
@@ -96,7 +96,7 @@ TEST_CASE("a bad baseline is a clear error", "[cli][check]") {
                                   "heapscope check $A/plain.hp --baseline bad.json",
                                   edit));
     CHECK(outcome.status == 2);
-    CHECK(contains(outcome.err, message));
+    CHECK_THAT(outcome.err, Contains(message));
 }
 
 TEST_CASE("heapscope.toml is found in the current folder, as Windows saves it too", "[cli][check]") {
@@ -108,12 +108,12 @@ TEST_CASE("heapscope.toml is found in the current folder, as Windows saves it to
 
 TEST_CASE("CI formats point at the source line and keep names as text", "[cli][check]") {
     const Sandbox sandbox;
-    CHECK(sandbox.run("heapscope check $S/shop-thunks-hc.eventlog --format github --source-root app")
-              .out.starts_with("::error file=app/Shop.hs,line=54,title=heapscope%3A leak in countRevenue"));
+    CHECK_THAT(sandbox.run("heapscope check $S/shop-thunks-hc.eventlog --format github --source-root app").out,
+               StartsWith("::error file=app/Shop.hs,line=54,title=heapscope%3A leak in countRevenue"));
     const std::string junit = sandbox.run("heapscope check $S/names-hc.hp --format junit").out;
-    CHECK(contains(junit, R"(tests="1" failures="1" errors="0")"));
-    CHECK(contains(junit, "&#60;/script&#62;"));
-    CHECK(!contains(junit, "</script>"));
+    CHECK_THAT(junit, Contains(R"(tests="1" failures="1" errors="0")"));
+    CHECK_THAT(junit, Contains("&#60;/script&#62;"));
+    CHECK_THAT(junit, !Contains("</script>"));
 }
 
 TEST_CASE("diff shows what was saved and where, down to one object", "[cli][diff]") {
@@ -123,17 +123,17 @@ TEST_CASE("diff shows what was saved and where, down to one object", "[cli][diff
     const Json censuses(sandbox.ok("heapscope diff $A/census{,-later}.txt -o b.svg --format json"));
     CHECK(censuses.size("/bands") == 2);
     CHECK(censuses.number("/bands/1/count_change") == 1);
-    CHECK(contains(sandbox.run("heapscope diff $S/shop-thunks-p{a,j}.prof").err, "RTS flags differ"));
+    CHECK_THAT(sandbox.run("heapscope diff $S/shop-thunks-p{a,j}.prof").err, Contains("RTS flags differ"));
 }
 
 TEST_CASE("leaks explains a finding, or names the flag that would let it tell", "[cli][leaks]") {
     const Sandbox sandbox;
-    CHECK(contains(
+    CHECK_THAT(
         Json(sandbox.ok("heapscope leaks $S/shop-thunks-hd.hp -o a.svg --format json")).text("/leaks/0/explanation"),
-        "Thunks"));
+        Contains("Thunks"));
     const Json few(sandbox.ok("heapscope leaks $A/plain.hp --format json"));
     CHECK(few.size("/leaks") == 0);
-    CHECK(contains(few.text("/headline"), "+RTS -i"));
+    CHECK_THAT(few.text("/headline"), Contains("+RTS -i"));
 }
 
 TEST_CASE("with the real compiler, the gate passes healthy runs and names each planted fault", "[.][peers]") {
@@ -156,7 +156,7 @@ TEST_CASE("with the real compiler, the gate passes healthy runs and names each p
             const Outcome leaking = check(fault, "--baseline base.json");
             INFO(leaking.out);
             REQUIRE(leaking.status == 1);
-            CHECK(contains(leaking.json().text("/findings/0/band"), culprit));
+            CHECK_THAT(leaking.json().text("/findings/0/band"), Contains(culprit));
         }
     }
 }

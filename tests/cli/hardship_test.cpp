@@ -28,7 +28,7 @@ TEST_CASE("a .hp that is written and read again is equal", "[export][property]")
     std::mt19937 random(GENERATE(range(0U, 20U)));
     const Profile profile{.run = Run::from_command("demo \"a b\""), .heap = random_heap(random)};
     std::string text;
-    write_hp(profile, [&](std::string_view bytes) { text += bytes; });
+    write_hp(profile, profile.heap->censuses, [&](std::string_view bytes) { text += bytes; });
     const Profile again = read_bytes(text);
     CHECK(again.diagnostics.complete());
     CHECK(again.run.command == profile.run.command);
@@ -50,7 +50,7 @@ TEST_CASE("input past a limit is refused, in bounded memory", "[cli][unsanitized
         Sandbox().run(fmt::format("({}) 2> /dev/null | (ulimit -v 1500000; timeout 60 heapscope summary -)", source));
     CAPTURE(source, outcome.err);
     CHECK(outcome.status == 2);
-    CHECK(contains(outcome.err, message));
+    CHECK_THAT(outcome.err, Contains(message));
 }
 
 TEST_CASE("a write that fails, or is interrupted, leaves the old file and no other", "[cli]") {
@@ -60,7 +60,7 @@ TEST_CASE("a write that fails, or is interrupted, leaves the old file and no oth
     const Outcome full = sandbox.run(fmt::format("(ulimit -f 1; heapscope {} $S/names-hc.hp -o old.svg)", command));
     CAPTURE(command, full.err);
     CHECK(full.status == 2);
-    CHECK(contains(full.err, "old.svg: cannot write it"));
+    CHECK_THAT(full.err, Contains("old.svg: cannot write it"));
     CHECK(
         sandbox
             .run(fmt::format("(cat $S/names-hc.hp; sleep 0.3) | timeout -s INT 0.1 heapscope {} - -o old.svg", command))
@@ -74,15 +74,15 @@ TEST_CASE("an output is never an input, by any name", "[cli]") {
         GENERATE("export a.hp --to csv -o ./a.hp", "export a.hp --to hp -o link", "report - -o a.hp < a.hp",
                  "report $A/plain.hp --baseline link -o a.hp", "check link --save-baseline a.hp");
     const Sandbox sandbox;
-    CHECK(contains(sandbox.run("cp $A/plain.hp a.hp; ln -s a.hp link; heapscope " + command).err, "is an input"));
+    CHECK_THAT(sandbox.run("cp $A/plain.hp a.hp; ln -s a.hp link; heapscope " + command).err, Contains("is an input"));
     CHECK(sandbox.read("a.hp") == contents(awkward("plain.hp")));
 }
 
 TEST_CASE("a replaced file keeps its link and its permissions", "[cli]") {
-    CHECK(Sandbox()
-              .ok("touch real.svg; chmod 600 real.svg; ln -s real.svg link.svg; heapscope chart $A/plain.hp -o "
-                  "link.svg; test -L link.svg -a -s real.svg; ls -l real.svg")
-              .starts_with("-rw-------"));
+    CHECK_THAT(
+        Sandbox().ok("touch real.svg; chmod 600 real.svg; ln -s real.svg link.svg; heapscope chart $A/plain.hp -o "
+                     "link.svg; test -L link.svg -a -s real.svg; ls -l real.svg"),
+        StartsWith("-rw-------"));
 }
 
 TEST_CASE("a closed pipe ends the program quietly, and a full one is an error", "[cli]") {
@@ -95,7 +95,7 @@ TEST_CASE("a machine with no fonts gets a message, not a chart without text", "[
     sandbox.write("fonts.conf", "<fontconfig><cachedir>/dev/null</cachedir></fontconfig>");
     const Outcome outcome = sandbox.run("FONTCONFIG_FILE=$PWD/fonts.conf heapscope chart $A/plain.hp");
     CHECK(outcome.status == 2);
-    CHECK(contains(outcome.err, "no fonts are installed"));
+    CHECK_THAT(outcome.err, Contains("no fonts are installed"));
     CHECK(sandbox.files() == Strings{"fonts.conf"});
 }
 

@@ -9,15 +9,15 @@ TEST_CASE("a link named hp2ps names its files as hp2ps does", "[cli][hp2ps]") {
     CHECK(outcome.status == 0);
     CHECK((outcome.out + outcome.err).empty());
     CHECK(sandbox.files() == Strings{"sub", "z.y.aux", "z.y.ps"});
-    CHECK(contains(sandbox.read("z.y.ps"), "%%BoundingBox: 0 0 360 240\n"));
-    CHECK(sandbox.read("z.y.aux").starts_with("X_RANGE 9.00\nY_RANGE 1100.00\nORDER B 1\nORDER A 2\nSHADE B "));
+    CHECK_THAT(sandbox.read("z.y.ps"), Contains("%%BoundingBox: 0 0 360 240\n"));
+    CHECK_THAT(sandbox.read("z.y.aux"), StartsWith("X_RANGE 9.00\nY_RANGE 1100.00\nORDER B 1\nORDER A 2\nSHADE B "));
 }
 
 TEST_CASE("without a file, hp2ps is a filter", "[cli][hp2ps]") {
     const Sandbox sandbox;
-    CHECK(contains(sandbox.ok("heapscope hp2ps -p < $A/plain.hp"), "3,750 bytes x seconds"));
+    CHECK_THAT(sandbox.ok("heapscope hp2ps -p < $A/plain.hp"), Contains("3,750 bytes x seconds"));
     CHECK(sandbox.files().empty());
-    CHECK(contains(sandbox.ok("heapscope hp2ps -M -t0 -m25 < $S/shop-thunks-hd.hp"), "%%Pages: 3"));
+    CHECK_THAT(sandbox.ok("heapscope hp2ps -M -t0 -m25 < $S/shop-thunks-hd.hp"), Contains("%%Pages: 3"));
 }
 
 TEST_CASE("hp2ps's bugs are not copied", "[cli][hp2ps]") {

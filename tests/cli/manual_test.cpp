@@ -34,13 +34,13 @@ TEST_CASE("every help ends with an example that runs", "[manual]") {
         GENERATE("", "chart", "summary", "leaks", "diff", "check", "flame", "report", "export", "hp2ps");
     const Sandbox sandbox;
     const std::string help = sandbox.ok(fmt::format("heapscope {} --help", command));
-    const std::string_view example = trim(std::string_view(help).substr(help.rfind("Example:") + 8));
+    const std::string example(trim(std::string_view(help).substr(help.rfind("Example:") + 8)));
     CAPTURE(example);
-    CHECK(!contains(example, "\n"));
+    CHECK_THAT(example, !Contains("\n"));
     sandbox.ok(
         "for s in app old new; do for e in hp prof eventlog; do cp $S/names-hc.$e $s.$e; done; done; heapscope check "
         "app.hp --save-baseline baseline.json");
-    sandbox.ok(std::string(example));
+    sandbox.ok(example);
 }
 
 TEST_CASE("a file alone gives its summary, and a mistyped command a suggestion", "[manual]") {
@@ -48,9 +48,9 @@ TEST_CASE("a file alone gives its summary, and a mistyped command a suggestion",
     CHECK(sandbox.ok("heapscope $A/plain.hp") == sandbox.ok("heapscope summary $A/plain.hp"));
     for (const auto& [typed, meant] : std::map<std::string, std::string>{
              {"chrat", "chart"}, {"leak", "leaks"}, {"flamegraph", "flame"}, {"sumary", "summary"}}) {
-        CHECK(contains(sandbox.run("heapscope " + typed + " $A/plain.hp").err, "did you mean heapscope " + meant));
+        CHECK_THAT(sandbox.run("heapscope " + typed + " $A/plain.hp").err, Contains("did you mean heapscope " + meant));
     }
-    CHECK(sandbox.ok("heapscope --version").starts_with("heapscope 0."));
+    CHECK_THAT(sandbox.ok("heapscope --version"), StartsWith("heapscope 0."));
 }
 
 TEST_CASE("the manual's transcripts are what the program prints", "[manual]") {
@@ -70,7 +70,7 @@ TEST_CASE("the manual's transcripts are what the program prints", "[manual]") {
                     output = outcome.err + outcome.out;
                     ++commands;
                 } else if (line != "...") {
-                    CHECK(contains(output, line));
+                    CHECK_THAT(output, Contains(line));
                 }
             }
         }
@@ -115,15 +115,15 @@ TEST_CASE("the GitHub Action writes the summary, annotations and report, and tak
         R"(INPUT_FILES=$'-a $(touch run) b.eventlog\n' INPUT_BASELINE=$S/shop-base-hi.eventlog INPUT_SOURCE_ROOT='x;touch run' INPUT_REPORT='a b.html' "$ROOT/packaging/action")");
     CAPTURE(failed.out, failed.err);
     CHECK(failed.status == 1);
-    CHECK(contains(failed.out, "::\n::error file=x;touch run/Shop.hs,line=47,"));
+    CHECK_THAT(failed.out, Contains("::\n::error file=x;touch run/Shop.hs,line=47,"));
     CHECK(sandbox.read("outputs") == "verdict=fail\nreport=a b.html\n");
-    CHECK(contains(sandbox.read("summary.md"), "❌ Failed"));
+    CHECK_THAT(sandbox.read("summary.md"), Contains("❌ Failed"));
     CHECK(sandbox.files() == Strings{"-a $(touch run) b.eventlog", "a b.html", "outputs", "summary.md"});
 
     CHECK(sandbox.run(github_variables + R"(INPUT_FILES=$S/average-strict-hc.hp "$ROOT/packaging/action")").status ==
           0);
     CHECK(sandbox.run(github_variables + R"(INPUT_FILES=missing.hp "$ROOT/packaging/action")").status == 2);
-    CHECK(sandbox.read("outputs").ends_with("verdict=error\nreport=\n"));
+    CHECK_THAT(sandbox.read("outputs"), EndsWith("verdict=error\nreport=\n"));
 }
 
 }  // namespace heapscope::test

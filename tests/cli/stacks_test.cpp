@@ -48,18 +48,19 @@ TEST_CASE("a tree 100,000 deep goes through every command", "[cli]") {
     CHECK(
         Json(sandbox.ok(small_stack + "summary deep.prof --calls a --format json")).number("/time/itself/0/entries") ==
         50'000);
-    CHECK(contains(sandbox.ok(small_stack + "summary deep.prof"), "99,984 more frames"));
+    CHECK_THAT(sandbox.ok(small_stack + "summary deep.prof"), Contains("99,984 more frames"));
     sandbox.ok(small_stack +
                "flame deep.prof && heapscope flame deep.prof --inverted && heapscope export deep.prof --to speedscope "
                "-o a.json");
-    CHECK(contains(sandbox.run("heapscope export deep.prof --to folded --metric alloc").err, "past the limit"));
+    CHECK_THAT(sandbox.run("heapscope export deep.prof --to folded --metric alloc").err, Contains("past the limit"));
 }
 
 TEST_CASE("awkward names stay text in a report's summary", "[cli]") {
     const Sandbox sandbox;
-    CHECK(contains(sandbox.ok("heapscope summary $S/names-hc.prof --format csv --top 0"), "\n'=SUM(A1),Main,"));
-    CHECK(contains(sandbox.ok("heapscope summary $S/names-hy.prof --format markdown --top 0"), "| `</script><b>x` |"));
-    CHECK(!contains(sandbox.ok("heapscope flame $S/names-hc.prof --metric alloc -o -"), "script"));
+    CHECK_THAT(sandbox.ok("heapscope summary $S/names-hc.prof --format csv --top 0"), Contains("\n'=SUM(A1),Main,"));
+    CHECK_THAT(sandbox.ok("heapscope summary $S/names-hy.prof --format markdown --top 0"),
+               Contains("| `</script><b>x` |"));
+    CHECK_THAT(sandbox.ok("heapscope flame $S/names-hc.prof --metric alloc -o -"), !Contains("script"));
 }
 
 TEST_CASE("a bottom-up tree starts where the cost is spent", "[cli]") {
@@ -78,7 +79,7 @@ TEST_CASE("flame graphs, Pareto charts and memory charts name what they show", "
         {"chart $S/shop-sessions.per-gc.txt", "live after major GC"},
     }));
     CAPTURE(command);
-    CHECK(contains(Sandbox().ok(fmt::format("heapscope {} -o a.pdf; pdftotext a.pdf -", command)), wanted));
+    CHECK_THAT(Sandbox().ok(fmt::format("heapscope {} -o a.pdf; pdftotext a.pdf -", command)), Contains(wanted));
 }
 
 }  // namespace heapscope::test

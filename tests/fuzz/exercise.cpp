@@ -1,12 +1,8 @@
 #include "fuzz/exercise.h"
 
-#include "analysis/compare/align.h"
-#include "analysis/compare/gate.h"
+#include "analysis/compare/comparison.h"
 #include "analysis/heap/stacks.h"
-#include "analysis/join/join.h"
-#include "analysis/selection.h"
 #include "hp2ps/plan.h"
-#include "parsers/config/reader.h"
 #include "parsers/read.h"
 #include "render/chart/diff_chart.h"
 #include "render/chart/leak_chart.h"
@@ -17,9 +13,10 @@
 #include "render/describe/leaks.h"
 #include "render/describe/summary.h"
 #include "render/document/writers.h"
-#include "render/export/baseline.h"
 #include "render/export/export.h"
 #include "render/page/page.h"
+#include "storage/baseline.h"
+#include "storage/config.h"
 
 namespace heapscope::test {
 namespace {
@@ -51,17 +48,18 @@ void check_geometry(const Scene& scene) {
     }
 }
 
-void draw_and_export(Profile profile) {
+void draw_and_export(const Analysis& run) {
+    const Profile& profile = run.profile();
     if (const auto& heap = profile.heap) {
-        HeapChart chart{.layers = choose_layers(*heap, measure(*heap), std::nullopt, LayerOrder::Steady),
+        HeapChart chart{.layers = choose_layers(*heap, run.heap_figures(), std::nullopt, LayerOrder::Steady),
                         .markers = profile.markers};
         chart.fills = assign_fills(fill_requests(chart.layers.layers, Palette::Colour), Palette::Colour);
         check_geometry(lay_out(chart, std::nullopt, by_length));
-        check_geometry(lay_out(LeakChart{{}, *heap, find_leaks(*heap)}, std::nullopt, by_length));
+        check_geometry(lay_out(LeakChart{{}, run, compare(run, {}, {}).leaks}, std::nullopt, by_length));
         std::ignore = plan_hp2ps(*heap, {.by_deviation = true}, std::nullopt);
 
         std::string hp;
-        write_hp(profile, [&](std::string_view bytes) { hp += bytes; });
+        write_hp(profile, heap->censuses, [&](std::string_view bytes) { hp += bytes; });
         const Heap again = *read_profile("again", memory_source(hp)).heap;
         require_that(measure(again).peak == measure(*heap).peak, "an exported .hp has another peak");
     }
@@ -69,43 +67,43 @@ void draw_and_export(Profile profile) {
         const HeapChart chart{.layers = {.clock = Clock::Wall}, .overlays = memory_overlays(*profile.runtime, true)};
         check_geometry(lay_out(chart, std::nullopt, by_length));
     }
-    if (auto& tree = profile.tree) {
+    if (const auto& tree = profile.tree) {
         const StackExport stacks{*tree, "", false, metrics_of(*tree, leading_metric(*tree))};
         for (const auto write : {write_folded, write_speedscope, write_pprof}) write(stacks, nowhere);
         check_geometry(
-            lay_out(ParetoChart{{}, *tree, summarise_tree(*tree, {}).rankings, ""}, std::nullopt, by_length));
+            lay_out(ParetoChart{{}, *tree, summarise_tree(*tree, {}, {}).rankings, ""}, std::nullopt, by_length));
         require_metric(*tree, leading_metric(*tree));
         const auto frames = frames_of(*tree, leading_metric(*tree), Direction::BottomUp, flame_pruning(std::nullopt));
         check_geometry(lay_out(flame_of(*tree, frames, Direction::BottomUp, Palette::Colour), std::nullopt, by_length));
     }
 }
 
-Profile reference_run() {
+Analysis reference_run() {
     std::string text = "JOB \"a\"\nDATE \"\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n";
     for (int i = 1; i <= 12; ++i) text += fmt::format("BEGIN_SAMPLE {0}.0\nA\t{0}00000\nB\t5\nEND_SAMPLE {0}.0\n", i);
     Profile profile = read_profile("reference", memory_source(text + "BEGIN_SAMPLE 13.0\nEND_SAMPLE 13.0\n"));
     profile.tree = CallTree{.centres = {{"MAIN"}, {"f", "Main"}},
-                            .nodes = {{}, {0, 1, 1, {5, 1e6, 1}}},
+                            .nodes = {{.centre = CentreId(0)}, {root_node, CentreId(1), 1, {5, 1e6, 1}}},
                             .total = {5, 1e6, 1},
                             .tick = 1e-3};
-    return profile;
+    return {{profile}, {}};
 }
 
-void compare(ComparedRun now, ComparedRun before, const Policy& policy) {
-    const GateResult result = check_run(now, {before}, policy);
-    write_every_way(describe_check(now, result));
-    std::ignore = align_runs(now, {&before, 1});
-    write_every_way(describe_diff(before.digest, now.digest, diff_runs(before.digest, now.digest), 5));
-    const std::string stored = write_baseline(now.digest);
+void compare_every_way(const Analysis& now, const Baseline& before, const Policy& policy) {
+    const Comparison comparison = compare(now, {&before, 1}, policy);
+    write_every_way(describe_check(now, comparison));
+    write_every_way(describe_leaks(now, comparison, 3));
+    write_every_way(describe_diff(diff_runs(before, Baseline::of(now), 5)));
+    const std::string stored = write_baseline(*now.measurements());
     try {
-        std::ignore = read_profile("stored", memory_source(stored));
+        std::ignore = read_baseline("stored", stored);
     } catch (const Error& error) {
         throw std::logic_error(error.what());
     }
 }
 
 std::string_view target_of(const Profile& profile, std::string_view bytes) {
-    constexpr std::array targets{"eventlog", "hp", "prof", "statistics", "snapshot", "baseline"};
+    constexpr std::array targets{"eventlog", "hp", "prof", "statistics", "snapshot"};
     return profile.format == FileKind::Prof && bytes.starts_with('{')
                ? "json"
                : targets.at(static_cast<std::size_t>(profile.format));
@@ -121,18 +119,22 @@ void attempt(const std::function<void()>& action) {
 }  // namespace
 
 bool exercise(std::string_view target, std::string_view bytes) {
-    static const Profile reference = reference_run();
+    static const Analysis reference = reference_run();
     if (target == "config") {
         attempt([&] {
-            compare(prepare_run(reference), prepare_run(reference),
-                    read_config(Input(memory_source(std::string(bytes)))));
+            compare_every_way(reference, Baseline::of(reference),
+                              read_config(Input(memory_source(std::string(bytes)))));
         });
+        return true;
+    }
+    if (target == "baseline") {
+        attempt([&] { compare_every_way(reference, read_baseline("input", bytes), {}); });
         return true;
     }
     std::optional<Profile> read;
     attempt([&] {
-        read = join_run({read_profile("input", memory_source(std::string(bytes)),
-                                      {.messages_as_markers = true, .keep_time_samples = true})});
+        read = read_profile("input", memory_source(std::string(bytes)),
+                            {.messages_as_markers = true, .keep_time_samples = true});
     });
     if (!read || target_of(*read, bytes) != target) return !read;
 
@@ -140,14 +142,12 @@ bool exercise(std::string_view target, std::string_view bytes) {
     const std::array<Selection, 4> selections{
         {{}, {.by = Breakdown::Module}, {.filter = {.exclude = {"a"}}, .own_modules = {"a"}}, {.since = "0.01"}}};
     attempt([&] {
-        Profile& profile = *read;
-        apply_selection(profile, selections.at(bytes.size() % 8 < 5 ? 0 : bytes.size() % 8 - 4));
-        attempt([&] { compare(prepare_run(reference), prepare_run(profile), {}); });
-        if (profile.digest) return;
-        attempt([&] { write_every_way(describe_summary(profile, {.phases = !profile.markers.empty()})); });
-        attempt([&] { compare(prepare_run(profile), prepare_run(profile), {}); });
-        attempt([&] { draw_and_export(profile); });
-        write_page(profile, std::nullopt, nowhere);
+        const Analysis run({std::move(*read)}, selections.at(bytes.size() % 8 < 5 ? 0 : bytes.size() % 8 - 4));
+        attempt([&] { compare_every_way(reference, Baseline::of(run), {}); });
+        attempt([&] { write_every_way(describe_summary(run, {.phases = !run.profile().markers.empty()})); });
+        attempt([&] { compare_every_way(run, Baseline::of(run), {}); });
+        attempt([&] { draw_and_export(run); });
+        write_page(run, compare(run, {}, {}), std::nullopt, nowhere);
     });
     return true;
 }

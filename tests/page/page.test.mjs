@@ -184,7 +184,7 @@ await withReport(
   "a comparison opens on the change, also in a narrow window",
   ["shop-sessions-hi.eventlog", "--baseline", "shop-base-hi.eventlog"],
   async (page) => {
-    assert.match(await page.locator(".answer").innerText(), /Worse than the baseline\. Peak heap rose 71\.8%/);
+    assert.match(await page.locator(".answer").innerText(), /^Failed 3 of 4 rules; .* Peak heap rose 71\.8%/);
     await picture(page);
     assert.equal(await page.locator("#changes canvas").count(), 2);
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= 380));

@@ -4,6 +4,7 @@
 #include "analysis/runtime.h"
 #include "analysis/stable_key.h"
 #include "analysis/window.h"
+#include "parsers/band_names.h"
 #include "support/eventlog_writer.h"
 #include "support/support.h"
 
@@ -119,7 +120,7 @@ TEST_CASE("IPE records name bands whatever length they declare, however many the
     Heap heap = *join_run({read_bytes(writer.file())}).heap;
     CHECK(band_names(heap) == Strings{"f16 (Map Text Int, THUNK_2_0) src/A.hs:7:1-9",
                                       "f30000 (Map Text Int, THUNK_2_0) src/A.hs:7:1-9", "0xffffff"});
-    CHECK(stable_key(heap.bands[0], heap) == "Data.Store.Index.f16 (Map Text Int, THUNK_2_0)");
+    CHECK(stable_key(heap.bands.front().name).text() == "Data.Store.Index.f16 (Map Text Int, THUNK_2_0)");
     select_bands(heap, Breakdown::Type, {});
     CHECK(by_name(heap).at(0) == std::map<std::string, Bytes>{{"Map Text Int", 11}, {"(unnamed)", 7}});
 }
@@ -186,29 +187,30 @@ TEST_CASE("time samples are picked by capability and by time", "[eventlog]") {
 TEST_CASE("ticky counters are summed, ranked and placed", "[eventlog]") {
     const Json json(Sandbox().ok("heapscope summary $S/shop-thunks-ticky.eventlog --sort entries --format json"));
     CHECK(json.number("/ticky/counters/0/entries") == 400'000);
-    CHECK(json.text("/ticky/counters/0/source").starts_with("Shop.hs:54:"));
+    CHECK_THAT(json.text("/ticky/counters/0/source"), StartsWith("Shop.hs:54:"));
 }
 
 TEST_CASE("the environment reaches no output", "[eventlog]") {
-    REQUIRE(contains(contents(awkward("environment.eventlog")), "keep-this-private"));
+    REQUIRE_THAT(contents(awkward("environment.eventlog")), Contains("keep-this-private"));
     const std::string command = GENERATE("summary --format json", "summary --format markdown --messages",
                                          "chart --to ps -o -", "export --to hp", "export --to speedscope");
     const Outcome outcome = Sandbox().run(fmt::format("heapscope {} $A/environment.eventlog", command));
     CHECK(outcome.status == 0);
-    CHECK(!contains(outcome.out + outcome.err, "keep-this-private"));
+    CHECK_THAT(outcome.out + outcome.err, !Contains("keep-this-private"));
 }
 
 TEST_CASE("a killed run names the flag that would have saved its log", "[eventlog]") {
-    CHECK(contains(read_file(awkward("shop-killed.eventlog")).diagnostics.warnings.at(0), "--eventlog-flush-interval"));
+    CHECK_THAT(read_file(awkward("shop-killed.eventlog")).diagnostics.warnings.at(0),
+               Contains("--eventlog-flush-interval"));
 }
 
 TEST_CASE("ghc-debug censuses of either spelling make a series", "[snapshot]") {
-    const Heap heap = *join_run(read_files({awkward("census-later.txt"), awkward("census.txt")})).heap;
+    const Heap heap = *join_run(read_files(open_files({awkward("census-later.txt"), awkward("census.txt")}))).heap;
     CHECK(heap.bands.size() == 6);
     CHECK(by_name(heap).at(0).at("ghc-prim:GHC.Tuple:(,)") == 30'369'528);
     CHECK(by_name(heap).at(1).at("ghc-prim:GHC.Types::") == 144'895'080);
     CHECK(heap.bands.at(0).objects.count == 4'573'257);
-    CHECK(stable_key({.name = "text-2.0:Data.Text:T[p-1.2-abc:A:B,ARR_WORDS]"}, heap) ==
+    CHECK(stable_key(parse_name("text-2.0:Data.Text:T[p-1.2-abc:A:B,ARR_WORDS]", heap.breakdown)).text() ==
           "text:Data.Text.T[p:A.B,ARR_WORDS]");
     CHECK(
         !read_bytes("key; total; count; max; avg\nA; 2400; 100; 24; 24.0\nB; 2400; 100; 24; 2").diagnostics.complete());

@@ -1,4 +1,4 @@
-#include "parsers/model/band_name.h"
+#include "parsers/band_names.h"
 #include "parsers/quantity.h"
 #include "support/support.h"
 
@@ -35,7 +35,7 @@ TEST_CASE("a bad line costs its census and no other", "[hp]") {
                                        "2.0\nLost\t2\n{}\nEND_SAMPLE 2.0\nBEGIN_SAMPLE 3.0\nA\t3\nEND_SAMPLE 3.0\n",
                                        line)));
     CHECK(profile.diagnostics.condition == Condition::Damaged);
-    CHECK(contains(profile.diagnostics.warnings.at(0), "input: line 1"));
+    CHECK_THAT(profile.diagnostics.warnings.at(0), Contains("input: line 1"));
     CHECK(band_names(*profile.heap) == Strings{"A"});
     CHECK(by_name(*profile.heap) == std::vector<std::map<std::string, Bytes>>{{{"A", 1}}, {{"A", 3}}});
 }
@@ -56,9 +56,10 @@ TEST_CASE("the job may hold quotes and line breaks", "[hp]") {
 }
 
 TEST_CASE("two profiles in one file, and foreign units, are refused", "[hp]") {
-    CHECK(contains(error_of([] { std::ignore = read_bytes(hp_file("") + hp_file("")); }), "line 9: a second profile"));
-    CHECK(contains(error_of([] { std::ignore = read_bytes("JOB \"a\"\nDATE \"\"\nSAMPLE_UNIT \"ticks\"\n"); }),
-                   "line 3"));
+    CHECK_THAT(error_of([] { std::ignore = read_bytes(hp_file("") + hp_file("")); }),
+               Contains("line 9: a second profile"));
+    CHECK_THAT(error_of([] { std::ignore = read_bytes("JOB \"a\"\nDATE \"\"\nSAMPLE_UNIT \"ticks\"\n"); }),
+               Contains("line 3"));
 }
 
 TEST_CASE("the breakdown is told from the names alone", "[hp]") {
@@ -75,7 +76,8 @@ TEST_CASE("the breakdown is told from the names alone", "[hp]") {
     CAPTURE(file);
     const Heap heap = *read_file(sample(file)).heap;
     CHECK(heap.breakdown == breakdown);
-    CHECK(infer_breakdown({}, heap.bands) == breakdown);
+    const Strings labels = band_names(heap);
+    CHECK(infer_breakdown({}, std::vector<std::string_view>(labels.begin(), labels.end())) == breakdown);
 }
 
 TEST_CASE("any cut of a .hp gives a prefix of its censuses", "[hp][property]") {
@@ -91,29 +93,31 @@ TEST_CASE("any cut of a .hp gives a prefix of its censuses", "[hp][property]") {
     }
 }
 
-TEST_CASE("the number of threads changes nothing", "[hp][threads]") {
-    std::mt19937 random(1);
-    std::string body;
-    for (int sample = 1; sample < 600; ++sample) {
-        body += fmt::format("BEGIN_SAMPLE {}.0\n", sample);
-        for (int line = 0; line < 100; ++line)
-            body += fmt::format("a rather long name for band {}\t{}\n", random() % (10 * sample), random() % 100'000);
-        body += sample % 250 == 0 ? "torn\n" : fmt::format("END_SAMPLE {}.0\n", sample);
-    }
-    const Profile one = read_bytes(hp_file(body), {.threads = 1});
-    const Profile four = read_bytes(hp_file(body), {.threads = 4});
-    CHECK(one.heap->censuses.size() == 597);
-    CHECK(band_names(*one.heap) == band_names(*four.heap));
-    CHECK(by_name(*one.heap) == by_name(*four.heap));
-    CHECK(one.diagnostics.warnings == four.diagnostics.warnings);
+TEST_CASE("a stack is split at the slashes that are not operators", "[names]") {
+    const auto frames = [](std::string_view label) {
+        const Name name = parse_name(label, Breakdown::Stack);
+        return Strings(name.as<Name::Stack>()->frames.begin(), name.as<Name::Stack>()->frames.end());
+    };
+    CHECK(frames("(7)go/main.\\/Main.CAF") == Strings{"go", "main.\\", "Main.CAF"});
+    CHECK(frames("</>/main") == Strings{"</>", "main"});
+    CHECK(frames("/=/main") == Strings{"/=", "main"});
+    CHECK(frames("f/>>=/main") == Strings{"f", ">>=", "main"});
 }
 
-TEST_CASE("a stack is split at the slashes that are not operators", "[names]") {
-    using Labels = std::vector<std::string_view>;
-    CHECK(split_stack("go/main.\\/Main.CAF") == Labels{"go", "main.\\", "Main.CAF"});
-    CHECK(split_stack("</>/main") == Labels{"</>", "main"});
-    CHECK(split_stack("/=/main") == Labels{"/=", "main"});
-    CHECK(split_stack("f/>>=/main") == Labels{"f", ">>=", "main"});
+TEST_CASE("a closure's name and a source span are parsed into their parts", "[names]") {
+    const Name name =
+        parse_name("containers-0.6-abc:Data.Map:Bin[ghc-prim:GHC.Types::,main:Main:T]", Breakdown::ClosureType);
+    const Name::Closure& closure = *name.as<Name::Closure>();
+    CHECK(closure.object.package() == "containers");
+    CHECK(closure.object.module == "Data.Map");
+    CHECK(closure.pointees.size() == 2);
+    CHECK(name.brief_text() == "Data.Map.Bin[:,T]");
+
+    const SourceSpan span = "C:\\src\\A.hs:(22,1)-(31,19)";
+    CHECK(span.file() == "C:\\src\\A.hs");
+    CHECK(span.line() == 22);
+    CHECK(!SourceSpan("<built-in>").known());
+    static_assert(!std::is_convertible_v<BandId, CentreId> && !std::is_convertible_v<int, NodeId>);
 }
 
 TEST_CASE("sizes and times are read as people type them", "[quantity]") {

@@ -60,7 +60,7 @@ TEST_CASE("a cut report is never complete while cost is missing, and invents not
         CAPTURE(file, length);
         REQUIRE(nodes.size() <= all.nodes.size());
         double missing = 0;
-        for (std::size_t i = 0; i < all.nodes.size(); ++i) {
+        for (const NodeId i : all.nodes.ids()) {
             if (i < nodes.size() && nodes[i].self != Cost{}) REQUIRE(nodes[i].self == all.nodes[i].self);
             if (i >= nodes.size()) missing += all.nodes[i].self.bytes;
         }
@@ -83,7 +83,10 @@ TEST_CASE("the invalid JSON that GHC writes is read", "[prof]") {
 TEST_CASE("a JSON report may lie in a retainer log, or be laid out anew", "[prof]") {
     const Profile inside = read_bytes("Retainer Profiling: 0, at 0.1 seconds\n" + contents(awkward("json.prof")) +
                                       "\nSET 9 = {<A.f,B.>>=>, <>}\n");
-    CHECK(inside.retainer_sets.at(9) == RetainerSet{{"A.f", "B.>>="}, {}});
+    const RetainerSet& set = inside.retainer_sets.at(9);
+    CHECK(set.at(0).at(0).identity() == "f\nA\n");
+    CHECK(set.at(0).at(1).identity() == ">>=\nB\n");
+    CHECK(set.at(1).empty());
     const Profile sorted = read_bytes(
         R"({"cost_centres":[{"id":1,"label":"f"}],"profile":{"alloc":7,"children":[],"id":1},"total_alloc":7,"total_ticks":0})");
     CHECK(sorted.tree->nodes.at(0).self.bytes == 7);
@@ -98,8 +101,8 @@ TEST_CASE("every spelling of the runtime's statistics gives its figures", "[stat
     CHECK(totals.max_live == 5220864);
     CHECK(totals.memory_in_use == 15 << 20);
     CHECK(totals.gc_elapsed == 0.187);
-    CHECK(contains(error_of([&] { std::ignore = read_bytes(one_line + one_line); }),
-                   "line 2: the statistics of a second run"));
+    CHECK_THAT(error_of([&] { std::ignore = read_bytes(one_line + one_line); }),
+               Contains("line 2: the statistics of a second run"));
 
     const std::string per_gc = contents(sample("shop-sessions.per-gc.txt"));
     CHECK(read_bytes(per_gc).runtime->live.size() == 7);

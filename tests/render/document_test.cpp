@@ -1,5 +1,6 @@
 #include <set>
 
+#include "parsers/band_names.h"
 #include "parsers/unicode.h"
 #include "render/document/rich_text.h"
 #include "render/document/writers.h"
@@ -10,8 +11,10 @@
 namespace heapscope::test {
 namespace {
 
-Strings shortened(const Strings& names, double width) {
-    return shorten_names(names, width, [](std::string_view text) { return static_cast<double>(columns_of(text)); });
+Strings shortened(const Strings& labels, double width, Breakdown breakdown = Breakdown::Stack) {
+    std::vector<Name> names;
+    for (const std::string& label : labels) names.push_back(parse_name(label, breakdown));
+    return shorten_names(names, width, terminal_width);
 }
 
 Document listing(const Strings& names) {
@@ -34,7 +37,8 @@ TEST_CASE("quantities have three digits and a unit", "[text]") {
 
 TEST_CASE("names are shortened where they say least", "[text]") {
     CHECK(shortened({"(12)parse/expression/statement/main"}, 20) == Strings{"parse/expression/…"});
-    CHECK(shortened({"containers-0.6.4.1:Data.Map.Internal.Bin"}, 18) == Strings{"…Map.Internal.Bin"});
+    CHECK(shortened({"containers-0.6.4.1:Data.Map.Internal.Bin"}, 18, Breakdown::ClosureType) ==
+          Strings{"…Map.Internal.Bin"});
     CHECK(shortened({"go/step/loop/readInput/main", "go/step/loop/writeOutput/main"}, 14).size() == 2);
     CHECK(shortened({"go/step/loop/again/read/main", "go/step/loop/again/write/main"}, 17) ==
           Strings{"go/step/…/read/…", "go/step/…/write/…"});
@@ -44,7 +48,8 @@ TEST_CASE("names are shortened where they say least", "[text]") {
 TEST_CASE("shortened names fit and stay distinct", "[text][property]") {
     const double width = GENERATE(12, 20, 40);
     for (const std::string& path : samples_ending(".hp")) {
-        const Strings labels = shortened(band_names(*read_file(path).heap), width);
+        const Heap heap = *read_file(path).heap;
+        const Strings labels = shortened(band_names(heap), width, heap.breakdown);
         CAPTURE(path, width);
         CHECK(std::set(labels.begin(), labels.end()).size() == labels.size());
         CHECK(std::ranges::all_of(
@@ -57,11 +62,11 @@ TEST_CASE("names stay text in every format", "[document]") {
     CHECK(write_csv(document, "") ==
           "name,bytes\n'=SUM(A1),2048\na|b`c*,2048\n\uFFFD[31mred,2048\ncut\uFFFD\uFFFD,2048\n\"say "
           "\"\"a,b\"\"\",2048\n");
-    CHECK(contains(write_markdown(document), "| `` a\\|b`c* `` | 2.00 KiB |"));
-    CHECK(!contains(write_text(document, {}), "\x1b"));
+    CHECK_THAT(write_markdown(document), Contains("| `` a\\|b`c* `` | 2.00 KiB |"));
+    CHECK_THAT(write_text(document, {}), !Contains("\x1b"));
     CHECK(Json(write_json(document)).text("/bands/3/name") == "cut\uFFFD\uFFFD");
-    CHECK(contains(write_markdown({.title = "<b>", .verdict = "blame " + quote_name("@me *x*")}),
-                   "## \\<b\\>\n\nblame `@me *x*`"));
+    CHECK_THAT(write_markdown({.title = "<b>", .verdict = "blame " + quote_name("@me *x*")}),
+               Contains("## \\<b\\>\n\nblame `@me *x*`"));
 }
 
 TEST_CASE("Markdown fits in one GitHub comment and says what it cut", "[document]") {
@@ -69,7 +74,7 @@ TEST_CASE("Markdown fits in one GitHub comment and says what it cut", "[document
     for (int i = 0; i < 3000; ++i) names.push_back(fmt::format("a band with quite a long name, number {}", i));
     const std::string markdown = write_markdown(listing(names));
     CHECK(markdown.size() < 65'536);
-    CHECK(contains(markdown, "more rows left out"));
+    CHECK_THAT(markdown, Contains("more rows left out"));
 }
 
 }  // namespace heapscope::test

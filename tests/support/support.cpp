@@ -5,6 +5,7 @@
 
 #include <fstream>
 
+#include "parsers/band_names.h"
 #include "parsers/error.h"
 #include "parsers/model/census_builder.h"
 
@@ -36,6 +37,12 @@ Profile read_bytes(std::string bytes, const ReadOptions& options) {
     return read_profile("input", memory_source(std::move(bytes)), options);
 }
 
+std::vector<Profile> read_samples(const Strings& names) {
+    Strings paths;
+    for (const std::string& name : names) paths.push_back(sample(name));
+    return read_files(open_files(paths));
+}
+
 std::string error_of(const std::function<void()>& action) {
     try {
         action();
@@ -54,10 +61,10 @@ std::string hp_file(std::string_view body, std::string_view job) {
 
 Heap heap_of(const std::vector<std::pair<std::string, std::vector<double>>>& bands, Breakdown breakdown) {
     Heap heap{.breakdown = breakdown};
-    for (const auto& band : bands) heap.bands.push_back({.name = band.first});
+    for (const auto& band : bands) heap.bands.push_back({parse_name(band.first, breakdown)});
     CensusBuilder census;
     for (std::size_t i = 0; i < bands.front().second.size(); ++i) {
-        for (BandId band = 0; band < bands.size(); ++band) {
+        for (const BandId band : heap.bands.ids()) {
             if (const double bytes = bands[band].second[i]; bytes >= 1)
                 census.add(band, static_cast<std::uint64_t>(bytes));
         }
@@ -83,7 +90,7 @@ Heap random_heap(std::mt19937& random) {
 
 Strings band_names(const Heap& heap) {
     Strings names;
-    for (const Band& band : heap.bands) names.push_back(band.name);
+    for (const Band& band : heap.bands) names.push_back(band.name.label());
     return names;
 }
 
@@ -91,7 +98,7 @@ std::vector<std::map<std::string, Bytes>> by_name(const Heap& heap) {
     std::vector<std::map<std::string, Bytes>> censuses;
     for (const Census& census : heap.censuses) {
         auto& sizes = censuses.emplace_back();
-        for (const auto [band, bytes] : census.sizes) sizes[heap.bands[band].name] += bytes;
+        for (const auto [band, bytes] : census.sizes) sizes[heap.bands[band].name.label()] += bytes;
     }
     return censuses;
 }

@@ -20,6 +20,18 @@ using Catch::Approx;
 
 namespace heapscope::test {
 
+using Catch::Matchers::EndsWith;
+using Catch::Matchers::StartsWith;
+
+/// Catch2's matcher for a part of a text, whose name changed between its versions.
+inline auto Contains(std::string_view part) {
+#if CATCH_VERSION_MAJOR >= 3
+    return Catch::Matchers::ContainsSubstring(std::string(part));
+#else
+    return Catch::Matchers::Contains(std::string(part));
+#endif
+}
+
 namespace fs = std::filesystem;
 using Strings = std::vector<std::string>;
 
@@ -30,6 +42,9 @@ Strings samples_ending(std::string_view extension);
 
 std::string contents(const fs::path& path);
 Profile read_bytes(std::string bytes, const ReadOptions& options = {});
+/// Of files in samples/.
+std::vector<Profile> read_samples(const Strings& names);
+
 /// The message of the Error that `action` throws, or nothing.
 std::string error_of(const std::function<void()>& action);
 

@@ -12,7 +12,7 @@ export interface PlotSpec {
   description: string;
   height: number;
   zoomKey: string;
-  clock: string;
+  clockLabel: string;
   x: Quantity;
   y: Quantity;
   span: Span;
@@ -184,7 +184,14 @@ export class Plot {
       },
       scales: { x: { time: false, range: span }, y: { range: spec.range } },
       axes: [
-        { ...axis(spec.x, 70), grid: { show: false }, size: 26, label: spec.clock, labelFont: font, labelSize: 16 },
+        {
+          ...axis(spec.x, 70),
+          grid: { show: false },
+          size: 26,
+          label: spec.clockLabel,
+          labelFont: font,
+          labelSize: 16,
+        },
         { ...axis(spec.y, 42), size: 72, show: !spec.hideValueAxis },
       ],
       series: [{}, ...spec.series.map((series) => ({ points: { show: false }, ...series }))],

@@ -52,10 +52,10 @@ export function stackSpec(
   };
   const styleOf = ({ colour }: Shown): uPlot.Series => ({ stroke: colour, width: view === "line" ? 1.75 : 0.5 });
   return {
-    description: `The heap over ${stack.clock}`,
+    description: `The heap over ${stack.clockLabel}`,
     zoomKey,
-    clock: stack.clock,
-    x: stack.numbered ? ordinals : times,
+    clockLabel: stack.clockLabel,
+    x: stack.clock === "sequence" ? ordinals : times,
     y: view === "percent" ? shares : sizes,
     span: spanOf(stack),
     range: view === "stream" ? [-top, top] : [0, view === "percent" ? Math.min(100, top) : top],

@@ -32,11 +32,11 @@ function nameCell({ band }: Row): HTMLElement {
     "button",
     { id: `band-${band.row}`, className: "link", title: band.name, onclick: () => isolate(band.name) },
     swatch(band.colour ?? "var(--grid)"),
-    band.name.replace(/^\((\d+)\)(.*)/s, "$2"),
+    band.text,
   );
   if (!band.note) return name;
-  const [what] = band.note.split(" If it grows");
-  return box("", name, element("span", { className: "explanation", title: band.note }, what));
+  const [what, advice] = band.note;
+  return box("", name, element("span", { className: "explanation", title: `${what} If it grows: ${advice}` }, what));
 }
 
 export function bandTable(heap: Grouping[]): HTMLElement {
@@ -59,7 +59,7 @@ export function bandTable(heap: Grouping[]): HTMLElement {
       {
         label: "Band",
         kind: "name",
-        order: ({ band }) => band.name.replace(/^\(\d+\)/, "").toLowerCase(),
+        order: ({ band }) => band.text.toLowerCase(),
         show: nameCell,
       },
       timed && { label: "Over time", kind: "picture", show: (row) => sparkline(row, times, first, end) },
@@ -90,7 +90,7 @@ export function bandTable(heap: Grouping[]): HTMLElement {
     ];
     showTable(holder, "sort", { columns: columns.filter((column) => column !== false), rows });
 
-    const span = zoom()?.map(grouping.numbered ? count : seconds);
+    const span = zoom()?.map(grouping.clock === "sequence" ? count : seconds);
     title.textContent = `${rows.length < all.length ? `${count(rows.length)} of ` : ""}${count(all.length)} bands${span ? `, from ${span[0]} to ${span[1]}` : ""}`;
     footnote.textContent = [
       timed && "Growth is the rise of a straight line fitted to the whole run.",

@@ -129,7 +129,7 @@ export function heapChart(report: Report, heap: Grouping[]): HTMLElement {
   const plot = new Plot();
   const legend = box("legend");
   const footnote = note();
-  const memory = heap[0].clock === "wall time" ? (report.readings?.memory ?? []) : [];
+  const memory = heap[0].clock === "wall" ? (report.readings?.memory ?? []) : [];
   const reset = element("button", { onclick: () => set({ zoom: [], only: "", hide: [], q: "" }) }, "Show all");
   const save = element("button", {}, "Save as PNG");
 

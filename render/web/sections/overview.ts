@@ -27,19 +27,24 @@ function verdict({ tone, text, findings }: Report["verdict"]): HTMLElement {
   const others =
     more.length > 0 &&
     element("details", { className: "finding" }, element("summary", {}, `${more.length} more`), ...more.map(finding));
-  return box(`verdict ${tone}`, element("p", { className: "answer" }, ...richText(text)), ...shown.map(finding), others);
+  return box(
+    `verdict ${tone}`,
+    element("p", { className: "answer" }, ...richText(text)),
+    ...shown.map(finding),
+    others,
+  );
 }
 
 function keyFacts({ heapFacts, time, runtime }: Report): Fact[] {
-  const pick = (facts: Fact[] = [], labels: string[]) => facts.filter((fact) => labels.includes(fact.label));
-  if (heapFacts) return [...heapFacts.facts, ...pick(runtime?.facts, ["Allocated", "Memory in use"])];
+  const pick = (facts: Fact[] = [], keys: string[]) => facts.filter((fact) => keys.includes(fact.key));
+  if (heapFacts) return [...heapFacts.facts, ...pick(runtime?.facts, ["allocated_bytes", "memory_in_use_bytes"])];
   return [
     ...(time?.facts ?? []),
     ...pick(
       runtime?.facts,
       time
-        ? ["Maximum residency", "Time in GC"]
-        : ["Elapsed", "Allocated", "Maximum residency", "Memory in use", "Time in GC"],
+        ? ["max_live_bytes", "gc_percent"]
+        : ["elapsed_seconds", "allocated_bytes", "max_live_bytes", "memory_in_use_bytes", "gc_percent"],
     ),
   ];
 }

@@ -11,7 +11,7 @@ import { figures } from "./overview";
 
 function curves(report: Report, title: string, all: Curve[], y: Quantity, style: "lines" | "bars"): HTMLElement {
   // These share the heap chart's zoom when they share its clock.
-  const zoomKey = report.heap && report.heap[0].clock !== "wall time" ? "wall" : "zoom";
+  const zoomKey = report.heap && report.heap[0].clock !== "wall" ? "wall" : "zoom";
   const data = uPlot.join(all.map((curve) => [curve.times, curve.values]));
   const paths = style === "bars" ? uPlot.paths.bars?.({ size: [0.8, 12, 1] }) : undefined;
   const latest = ({ times: when, values }: Curve, time: number) =>
@@ -24,7 +24,7 @@ function curves(report: Report, title: string, all: Curve[], y: Quantity, style:
       description: title,
       height: style === "lines" ? 340 : 220,
       zoomKey,
-      clock: "wall time",
+      clockLabel: "wall time",
       x: times,
       y,
       span: [0, data[0][data[0].length - 1] * 1.01],

@@ -1,4 +1,4 @@
-#include "parsers/config/reader.h"
+#include "storage/config.h"
 
 #include <fmt/ranges.h>
 
@@ -6,10 +6,10 @@
 #include <array>
 #include <span>
 
-#include "parsers/config/toml.h"
 #include "parsers/limits.h"
 #include "parsers/quantity.h"
 #include "parsers/strings.h"
+#include "storage/toml.h"
 
 namespace heapscope {
 namespace {

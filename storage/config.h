@@ -1,8 +1,8 @@
 // Reads heapscope.toml, and the same values from flags.
 #pragma once
 
+#include "analysis/compare/policy.h"
 #include "parsers/input/input.h"
-#include "parsers/model/policy.h"
 
 namespace heapscope {
 

@@ -1,52 +1,60 @@
-// The few figures of a run that comparing it with another needs. A baseline file stores exactly this.
+// The few figures of a run that comparing it with another needs. A baseline file stores these.
 #pragma once
 
 #include <map>
-#include <optional>
-#include <string>
 
 #include "parsers/model/heap.h"
 #include "parsers/model/run.h"
 
 namespace heapscope {
 
-/// Sizes are whole numbers of bytes, so that a stored digest equals the one it was made from.
+/// Of the bands that share a stable key. Sizes are whole numbers of bytes, so that what is stored equals what it was
+/// made from.
 struct BandMeasurements {
     double peak = 0;
     double mean = 0;
-    double late_mean = 0;  // over the run's last third, when caches are full
+    double late_mean = 0;
     double at_heap_peak = 0;
     double objects = 0;
     double leak = 0;  // its growth, if it is a suspect
-    std::string source;
+
+    Name name;  // the key
+    SourceSpan source;
 };
 
-/// Its times leave GC pauses out where those are known, so that a .hp and an eventlog, or two machines, agree.
 struct HeapMeasurements {
     Breakdown breakdown = Breakdown::Unknown;
     double censuses = 0;
-    Seconds duration = 0;
+    Seconds duration = 0;  // of the program's running, without GC pauses
     BandMeasurements whole;
     double peak_noise = 0;                          // how much higher the true peak may have been, between two censuses
     double mean_noise = 0;                          // how far sampling may have moved the mean
     double peak_censuses = 0;                       // how many in a row saw the heap near its peak
     double omitted_below = 0;                       // a band with a smaller mean may be missing
     std::map<std::string, BandMeasurements> bands;  // by stable key
+
+    [[nodiscard]] bool may_omit(const BandMeasurements& band) const { return band.mean < omitted_below; }
 };
 
 struct CentreMeasurements {
     double bytes = 0;
     Seconds time = 0;
-    std::string source;
+
+    Name name;  // the key
+    SourceSpan source;
 };
 
 /// Of the program itself, without the runtime's overheads.
 struct CostMeasurements {
     std::optional<double> bytes;
     Seconds time = 0;
-    double rounding = 0;  // by how many bytes a cost centre's figure can be off, under plain -p
-    double omitted_below = 0;
+    double rounding = 0;                  // by how many bytes a cost centre's figure can be off, under plain -p
+    std::optional<double> omitted_below;  // a cost centre that allocates less, and takes little time, may be missing
     std::map<std::string, CentreMeasurements> centres;  // by stable key
+
+    [[nodiscard]] bool may_omit(const CentreMeasurements& centre) const {
+        return omitted_below && centre.bytes <= *omitted_below && centre.time <= time / 1000;
+    }
 };
 
 struct RuntimeMeasurements {
@@ -69,5 +77,11 @@ struct Measurements {
     std::optional<CostMeasurements> costs;
     std::optional<RuntimeMeasurements> runtime;
 };
+
+class Analysis;
+[[nodiscard]] Measurements measurements_of(const Analysis& run);
+
+/// Without the bands and cost centres too small to decide anything, which keeps a stored baseline small.
+[[nodiscard]] Measurements trimmed(const Measurements& measurements);
 
 }  // namespace heapscope

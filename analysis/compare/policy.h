@@ -1,4 +1,4 @@
-// What a team asks of `check`, from heapscope.toml and the flags.
+// What a team asks of a run, from heapscope.toml and the flags.
 #pragma once
 
 #include <array>
@@ -33,6 +33,8 @@ struct Policy {
     std::map<std::string, Budget> bands;    // by pattern
     std::map<std::string, Budget> centres;  // by pattern
     std::vector<Acceptance> accepted;
+
+    [[nodiscard]] bool has_budgets() const { return !totals.empty() || !bands.empty() || !centres.empty(); }
 };
 
 }  // namespace heapscope

@@ -1,0 +1,64 @@
+// The way into comparing: a run, its baselines and a policy go in, and the verdict comes out.
+#pragma once
+
+#include <span>
+
+#include "analysis/compare/baseline.h"
+#include "analysis/compare/change.h"
+
+namespace heapscope {
+
+/// In rising order of gravity.
+enum class Verdict : std::uint8_t { Pass, Inconclusive, Fail };
+
+enum class Rule : std::uint8_t { Data, Leak, Total, Band, CostCentre };
+
+/// One rule, applied to one thing.
+struct RuleResult {
+    Rule rule = Rule::Data;
+    Verdict verdict = Verdict::Pass;
+    Figure figure = Figure::Peak;  // what was measured
+    std::string pattern;           // of a budget for bands or cost centres
+    std::optional<double> value;
+    std::optional<double> baseline;  // if the limit is relative
+    std::optional<double> limit;
+    bool widened = false;  // the limit is the noise's, and not the tolerance's
+    std::optional<Leak> leak;
+    std::optional<Contribution> culprit;
+    std::string reason;  // why it cannot tell, or why it lets growth pass
+};
+
+/// Of the leaks in these results, together.
+[[nodiscard]] double growth_of(std::span<const RuleResult> results);
+
+/// What the rules say of the leaks alone.
+struct LeakVerdict {
+    Verdict verdict = Verdict::Inconclusive;
+    std::string doubt;                // why the run's data cannot clear it, if that is so
+    std::vector<RuleResult> failing;  // worst first
+    std::vector<RuleResult> excused;
+};
+
+struct Comparison {
+    Verdict verdict = Verdict::Inconclusive;
+    std::vector<RuleResult> results;  // the gravest first
+    LeakVerdict leaks;
+    bool has_limits = false;           // whether there was a baseline or a budget to hold the run to
+    Diagnostics diagnostics;           // of the run, its baselines and the rules
+    std::vector<Change> improvements;  // large enough that the baseline no longer guards them
+};
+
+/// Throws if the runs cannot be compared.
+[[nodiscard]] Comparison compare(const Analysis& run, std::span<const Baseline> baselines, const Policy& policy);
+
+struct BaselineUpdate {
+    Comparison comparison;
+    std::optional<Measurements> to_save;
+};
+
+/// The same, for a run that is to become the next baseline. With no baseline so far, the run is accepted as it is. With
+/// one, only a run that passes may take its place. A run whose data is not sound is never saved.
+[[nodiscard]] BaselineUpdate compare_to_save(const Analysis& run, std::span<const Baseline> baselines,
+                                             const Policy& policy);
+
+}  // namespace heapscope

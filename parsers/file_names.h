@@ -1,0 +1,16 @@
+// What the names of files say about the runs that they belong to.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace heapscope {
+
+/// `app` of `logs/app.hp.gz`.
+[[nodiscard]] std::string stem_of(const std::string& path);
+
+using Runs = std::vector<std::vector<std::string>>;
+/// Files whose paths differ only in their extensions are one run.
+[[nodiscard]] Runs group_by_stem(const std::vector<std::string>& paths);
+
+}  // namespace heapscope

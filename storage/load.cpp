@@ -1,0 +1,36 @@
+#include "storage/load.h"
+
+#include "parsers/error.h"
+#include "parsers/read.h"
+#include "storage/baseline.h"
+
+namespace heapscope {
+namespace {
+
+Analysis analyse_files(std::vector<OpenFile> files, const Selection& selection, ReadOptions options) {
+    options.keep_time_samples = selection.needs_time_samples();
+    return {read_files(std::move(files), std::move(options)), selection};
+}
+
+}  // namespace
+
+Analysis load_run(const std::vector<std::string>& paths, const Selection& selection, const ReadOptions& options) {
+    return analyse_files(open_files(paths, options.progress), selection, options);
+}
+
+Baseline load_baseline(const std::vector<std::string>& paths, const Selection& selection, const ReadOptions& options) {
+    std::vector<OpenFile> files = open_files(paths, options.progress);
+    OpenFile& first = files.front();
+    if (files.size() > 1 || !looks_like_baseline(first.input))
+        return Baseline::of(analyse_files(std::move(files), selection, options));
+
+    Baseline stored =
+        read_baseline(first.name, about_file(first.name, [&] { return first.input.read_all(limits::baseline_bytes); }));
+    const auto shown = [](const std::string& spelling) { return spelling.empty() ? "no selection" : spelling; };
+    if (stored.measurements->selection != selection.spelling())
+        throw Error("{} was saved with {}, and this is run with {}; use the same options, or save it again", first.name,
+                    shown(stored.measurements->selection), shown(selection.spelling()));
+    return stored;
+}
+
+}  // namespace heapscope
