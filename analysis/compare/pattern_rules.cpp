@@ -1,4 +1,5 @@
 // The budgets for bands and cost centres.
+#include <functional>
 #include <numeric>
 
 #include "analysis/compare/rules.h"

@@ -19,7 +19,7 @@ std::optional<Contribution> largest_part(const Measurements& run, Figure figure)
 /// it is how far the peak would fall if the accepted bands were held to what they were at the baseline's peak.
 double accepted_peak(const Gate& gate, const Acceptances& acceptances, RuleResult& result) {
     const auto baseline = std::ranges::find_if(
-        gate.baselines, [](const Measurements& run) { return figure_of(run, Figure::Peak).has_value(); });
+        gate.baselines, [](const Measurements& side) { return figure_of(side, Figure::Peak).has_value(); });
     std::set<std::string> accepted_keys;
     double old_size = 0;
     for (const auto& [key, band] : gate.now->heap->bands) {
@@ -93,7 +93,7 @@ bool judge_total(Gate& gate, Figure figure) {
 
     // What a stopped run allocated depends on when it was stopped, and censuses measure residency better.
     const bool all_finished = run.finished && std::ranges::all_of(gate.baselines, &Measurements::finished);
-    const auto censused = [](const Measurements& run) { return figure_of(run, Figure::Peak).has_value(); };
+    const auto censused = [](const Measurements& side) { return figure_of(side, Figure::Peak).has_value(); };
     const bool skipped =
         (figure == Figure::Allocation && !all_finished && policy.allow_unfinished) ||
         (figure == Figure::Residency && censused(run) && std::ranges::any_of(gate.baselines, censused));
@@ -126,9 +126,9 @@ void apply_total_rules(Gate& gate) {
     const auto lost = [&](auto has) { return !has(run) && std::ranges::any_of(gate.baselines, has); };
     if (!gate.baselines.empty() && !compared) {
         gate.cannot_tell(fmt::format("{} and the baseline measure nothing in common", run.file));
-    } else if (lost([](const Measurements& run) { return run.heap.has_value(); })) {
+    } else if (lost([](const Measurements& side) { return side.heap.has_value(); })) {
         gate.cannot_tell(fmt::format("the baseline has a heap profile and {} has none", run.file));
-    } else if (lost([](const Measurements& run) { return run.costs && run.costs->bytes; })) {
+    } else if (lost([](const Measurements& side) { return side.costs && side.costs->bytes; })) {
         gate.cannot_tell(fmt::format("the baseline has a .prof report and {} has none", run.file));
     }
 }

@@ -13,8 +13,8 @@ export interface Shown {
   values: number[];
 }
 
-export const spanOf = ({ times: all, numbered }: Stack): Span => [
-  numbered || all[0] > 0.15 * all[all.length - 1] ? all[0] : 0,
+export const spanOf = ({ times: all, clock }: Stack): Span => [
+  clock === "sequence" || all[0] > 0.15 * all[all.length - 1] ? all[0] : 0,
   all[all.length - 1],
 ];
 
