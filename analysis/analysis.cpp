@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "analysis/heap/live.h"
 #include "analysis/join/join.h"
 #include "analysis/shortage.h"
 #include "analysis/tree/filter.h"
@@ -30,6 +31,7 @@ struct Analysis::Parts {
     Profile profile;
     Selection selection;
     HeapFigures heap_figures;
+    std::vector<Bytes> uncounted;
     std::vector<Overhead> overheads;
     Cost stated_cost;
     Lazy<RuntimeFigures> runtime_figures;
@@ -46,6 +48,7 @@ Analysis::Analysis(std::vector<Profile> files, Selection selection) {
     parts->selection = std::move(selection);
     apply_selection(profile, parts->selection);
     if (profile.heap) parts->heap_figures = measure(*profile.heap);
+    parts->uncounted = uncounted_bytes(profile);
     if (profile.tree) {
         parts->stated_cost = profile.tree->total;
         if (!parts->selection.keep_overheads) parts->overheads = set_aside_overheads(*profile.tree);
@@ -75,14 +78,28 @@ const CallTree& Analysis::stacks() const {
     });
 }
 
+const std::vector<Bytes>& Analysis::uncounted() const { return parts_->uncounted; }
+
 const Heap* Analysis::live_heap() const {
-    const std::optional<Heap>& heap =
-        profile().heap ? profile().heap : parts_->live_heap.get([this] { return live_bytes_of(profile()); });
+    const Profile& run = profile();
+    if (run.heap && uncounted().empty()) return &*run.heap;
+    const std::optional<Heap>& heap = parts_->live_heap.get(
+        [&] { return run.heap ? with_uncounted(*run.heap, uncounted(), selection().filter) : live_bytes_of(run); });
     return heap ? &*heap : nullptr;
 }
 
+bool Analysis::censuses_miss_much() const {
+    return !uncounted().empty() &&
+           is_much_beyond(static_cast<double>(std::ranges::max(uncounted())), static_cast<double>(heap_figures().peak));
+}
+
+std::optional<double> Analysis::live_peak() const {
+    const auto peak = least_live_peak(profile(), heap_figures().peak, runtime_figures().totals.max_live);
+    return peak ? std::optional(std::max(*peak, static_cast<double>(live_figures().peak))) : std::nullopt;
+}
+
 const HeapFigures& Analysis::live_figures() const {
-    if (profile().heap || live_heap() == nullptr) return heap_figures();
+    if (live_heap() == nullptr || (profile().heap && uncounted().empty())) return heap_figures();
     return parts_->live_figures.get([this] { return measure(*live_heap()); });
 }
 

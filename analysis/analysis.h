@@ -32,10 +32,22 @@ public:
     /// The tree with the filter applied to whole stacks. The profile must have a tree.
     [[nodiscard]] const CallTree& stacks() const;
 
-    /// What leaks are looked for in: the censuses, or else the runtime's live bytes. Null if there is neither.
+    /// All that is known of the live data over time: the censuses, with a band for what the runtime's live bytes show
+    /// that they miss; or else those live bytes alone. Null if there is neither.
     [[nodiscard]] const Heap* live_heap() const;
     [[nodiscard]] const HeapFigures& live_figures() const;
     [[nodiscard]] const LeakReport& leaks() const;
+    /// Whether the censuses miss so much that a chart of them alone would mislead.
+    [[nodiscard]] bool censuses_miss_much() const;
+    /// The heap to draw, which has a band for what the censuses miss only in that case. The profile must have a heap.
+    [[nodiscard]] const Heap& drawn_heap() const { return censuses_miss_much() ? *live_heap() : *profile().heap; }
+    [[nodiscard]] const HeapFigures& drawn_figures() const {
+        return censuses_miss_much() ? live_figures() : heap_figures();
+    }
+    /// The peak with what the censuses miss, also between them. Nothing if the run's live bytes are not known.
+    [[nodiscard]] std::optional<double> live_peak() const;
+    /// What the live bytes show beyond each census. Empty if they are not known over time.
+    [[nodiscard]] const std::vector<Bytes>& uncounted() const;
 
     /// What a comparison needs of this run, and what a baseline stores.
     [[nodiscard]] const std::shared_ptr<const Measurements>& measurements() const;

@@ -26,7 +26,7 @@ void fill_in(std::optional<double>& figure, std::optional<double> derived) {
     if (!figure) figure = derived;
 }
 
-void add_pauses(RuntimeFigures& figures, const std::deque<Interval>& pauses) {
+void add_pauses(RuntimeFigures& figures, const std::deque<Interval>& pauses, Seconds resolution) {
     if (pauses.empty()) return;
     std::vector<Seconds> lengths;
     for (const Interval& pause : pauses) lengths.push_back(pause.length);
@@ -34,15 +34,30 @@ void add_pauses(RuntimeFigures& figures, const std::deque<Interval>& pauses) {
         const auto rank =
             lengths.begin() + static_cast<std::ptrdiff_t>(std::ceil(share * static_cast<double>(lengths.size()))) - 1;
         std::ranges::nth_element(lengths, rank);
-        return *rank;
+        return *rank < resolution ? std::nullopt : std::optional(*rank);
     };
+    figures.resolution = resolution;
     figures.median_pause = percentile(0.5);
     figures.p90_pause = percentile(0.9);
     figures.p99_pause = percentile(0.99);
     const auto paused = sum_of(pauses, &Interval::length);
-    fill_in(figures.totals.max_pause, std::ranges::max(lengths));
+    fill_in(figures.totals.max_pause, percentile(1));
+    if (!figures.median_pause) return;  // pauses that are mostly rounded to nothing do not add up to anything true
     fill_in(figures.totals.gc_elapsed, paused);
     fill_in(figures.totals.mean_pause, ratio(paused, static_cast<double>(pauses.size())));
+}
+
+/// What is allocated before a collection, and what it copies, is all that the heap can grow by before it is next read.
+double most_added_by_one_collection(const Runtime& runtime) {
+    Bytes most = 0;
+    auto reading = runtime.allocated.begin();
+    for (const Collection& collection : runtime.collections) {
+        Bytes added = collection.copied;
+        for (; reading != runtime.allocated.end() && reading->time <= collection.time; ++reading)
+            added += reading->bytes;
+        most = std::max(most, added);
+    }
+    return static_cast<double>(most);
 }
 
 std::vector<Concern> concerns_of(const RuntimeFigures& figures, bool censused) {
@@ -138,7 +153,9 @@ RuntimeFigures measure(const Runtime& runtime, bool censused) {
         count > 0)
         fill_in(totals.gc_count, static_cast<double>(count));
     if (runtime.end > runtime.start) fill_in(totals.total_elapsed, runtime.end - runtime.start);
-    add_pauses(figures, runtime.pauses);
+    add_pauses(figures, runtime.pauses, runtime.resolution);
+    if (runtime.misses_returned_memory && !runtime.stated.memory_in_use && totals.memory_in_use)
+        figures.most_memory_possible = *totals.memory_in_use + most_added_by_one_collection(runtime);
 
     figures.gc_share = ratio(totals.gc_elapsed, totals.total_elapsed);
     figures.gc_cpu_share = ratio(totals.gc_cpu, totals.total_cpu);

@@ -14,9 +14,11 @@ struct RuntimeFigures {
     std::optional<double> gc_share;  // of elapsed time
     std::optional<double> gc_cpu_share;
     std::optional<double> allocation_rate;  // bytes in a second of elapsed time
+    Seconds resolution = 0;                 // a percentile that is missing beside a longest pause lies under this
     std::optional<Seconds> median_pause;
     std::optional<Seconds> p90_pause;
     std::optional<Seconds> p99_pause;
+    std::optional<double> most_memory_possible;  // where the memory in use is only a lower bound
     std::optional<double> max_blocks_size;
     std::optional<Seconds> concurrent_marking;
     std::vector<Concern> concerns;

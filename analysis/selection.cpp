@@ -47,6 +47,7 @@ std::string Selection::spelling() const {
 }
 
 void apply_selection(Profile& profile, const Selection& selection) {
+    if (selection.show_arguments) profile.run.command = profile.run.whole_command;
     if (selection.capability) keep_capability(profile, *selection.capability);
     apply_window(profile, resolve_window(selection.since, selection.until, profile.markers));
 

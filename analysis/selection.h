@@ -13,6 +13,7 @@ struct Selection {
     std::string since;
     std::string until;
     std::optional<std::uint32_t> capability;
+    bool show_arguments = false;  // the program's own, which can hold passwords
     bool keep_overheads = false;  // leave the runtime's own costs in the tree, as exports do
 
     /// As options in a fixed order, for telling whether two runs were seen in the same way.

@@ -10,18 +10,26 @@ Seconds suggested_interval(const Heap& heap) {
     return length >= 0.5 ? 0.01 : length >= 0.05 ? 0.001 : 0;
 }
 
-std::string census_shortage(const Heap& heap) {
+std::string census_shortage(const Profile& profile) {
+    const Heap& heap = *profile.heap;
     const auto& censuses = heap.censuses;
+    if (!censuses.empty() && std::ranges::all_of(censuses, [](const Census& census) { return census.total == 0; }))
+        return "every census is empty. A filter such as +RTS -hcNAME must give the exact name, which may start with $w";
     if (heap.clock == Clock::Sequence || (!censuses.empty() && censuses.back().time > censuses.front().time)) return "";
-    if (censuses.empty() && !heap.closed && heap.clock == Clock::Mutator) {
-        return "the profile has no censuses: the run was stopped before it wrote one. Let it finish, or take them more "
-               "often with +RTS -i0.01";
+    if (censuses.empty() && !profile.diagnostics.complete()) {
+        const bool writes_at_exit = profile.run.has_flag("-hb") || heap.clock == Clock::Wall;
+        return fmt::format(
+            "the profile has no censuses: the run was killed before it wrote one{}. Let it finish, or stop it with "
+            "Ctrl-C",
+            writes_at_exit ? ", which under -hb or in an eventlog can be as late as its exit" : "");
     }
-    return fmt::format("the profile has {}. Take them more often with +RTS -i{}, or give the program more work",
-                       censuses.empty()       ? "no censuses"
-                       : censuses.size() == 1 ? "only one census"
-                                              : "censuses of only one moment",
-                       suggested_interval(heap));
+    return fmt::format(
+        "the profile has {}. Give the program more work, since an idle one takes none, or take them more often with "
+        "+RTS -i{}, which needs a build with -rtsopts",
+        censuses.empty()       ? "no censuses"
+        : censuses.size() == 1 ? "only one census"
+                               : "censuses of only one moment",
+        suggested_interval(heap));
 }
 
 std::string naming_shortage(const Heap& heap, const HeapFigures& figures) {
@@ -38,13 +46,14 @@ std::string naming_shortage(const Heap& heap, const HeapFigures& figures) {
 
 std::string shortage_of(const Profile& profile, const HeapFigures& figures) {
     if (profile.heap) {
-        const std::string of_censuses = census_shortage(*profile.heap);
+        const std::string of_censuses = census_shortage(profile);
         return of_censuses.empty() ? naming_shortage(*profile.heap, figures) : of_censuses;
     }
     if (profile.tree || profile.runtime || !profile.ticky.empty() || !profile.diagnostics.complete()) return "";
     if (profile.format == FileKind::Prof)
         return "this holds a retainer profile's sets but no report; name the run's .hp file beside it, or add +RTS -p";
-    return "the eventlog holds no measurements; +RTS -l records the collector, -hT the heap, and -p the time";
+    return "the eventlog holds no measurements; +RTS -l records the collector, -hT the heap (in a build with "
+           "-rtsopts), and -p the time (in a build with -prof)";
 }
 
 }  // namespace heapscope

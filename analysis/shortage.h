@@ -9,7 +9,7 @@ namespace heapscope {
 /// The value of `+RTS -i` that would give this run some fifty censuses.
 [[nodiscard]] Seconds suggested_interval(const Heap& heap);
 /// Says that a heap has too few censuses to show a course, and what to do about it. Empty if it has enough.
-[[nodiscard]] std::string census_shortage(const Heap& heap);
+[[nodiscard]] std::string census_shortage(const Profile& profile);
 /// Says how much of a -hi heap has no name, and why. Empty if that is nothing.
 [[nodiscard]] std::string naming_shortage(const Heap& heap, const HeapFigures& figures);
 /// Either of those, or that the profile measures nothing at all.

@@ -84,7 +84,7 @@ Name stable_key(const Name& name) {
         return info->table ? key_of(*info->table) : Name::of_unnamed_info_tables();
     if (const auto* const location = name.as<Name::Location>())
         return Name::of_location(valid_utf8(location->span.file()));
-    return name.is_remainder() ? name : Name(without_unique(name.text()));
+    return name.as<Name::Text>() != nullptr ? Name(without_unique(name.text())) : name;
 }
 
 std::string stable_key(const CostCentre& centre) {

@@ -103,7 +103,8 @@ void apply_window(Profile& profile, const Window& window) {
 void keep_capability(Profile& profile, std::uint32_t capability) {
     if (!profile.tree || profile.tree->samples.empty())
         throw Error(
-            "--capability: {} has no time samples; +RTS -p -l records them in the eventlog, and a .prof beside it "
+            "--capability: {} has no time samples; +RTS -p -l records them in the eventlog (without -hc, which can "
+            "garble it), and a .prof beside it "
             "takes their place",
             profile.file);
     auto& samples = profile.tree->samples;

@@ -88,9 +88,9 @@ Picture lay_out_hp2ps(HeapChart chart, Hp2psPlan plan, const Run& run, const Hp2
                       const MeasureText& measure) {
     const std::string area = format_count(plan.byte_seconds) + " bytes x seconds";
     chart.heading.aside = area;
-    if (!arguments.big_title && (arguments.small_title || run.command.size() <= 35)) {
+    if (!arguments.big_title && (arguments.small_title || run.whole_command.size() <= 35)) {
         chart.heading.aside += run.date.empty() ? "" : "  ·  " + run.date;
-        chart.heading.title = run.command;
+        chart.heading.title = run.whole_command;
         chart.heading.subtitle.clear();
     }
     chart.layers = std::move(plan.layers);
@@ -101,7 +101,7 @@ Picture lay_out_hp2ps(HeapChart chart, Hp2psPlan plan, const Run& run, const Hp2
     // An EPS file is one page, so its key stays beside the plot.
     const bool key_apart = arguments.key_pages && !arguments.eps_width;
     chart.show_legend = !key_apart && (arguments.most_bands != 0 || arguments.key_pages);
-    Picture picture{.title = fmt::format("{}, {}", area, run.command), .sheet = sheet_for(arguments)};
+    Picture picture{.title = fmt::format("{}, {}", area, run.whole_command), .sheet = sheet_for(arguments)};
     if (key_apart) picture.scenes = key_pages(chart, measure);
     picture.scenes.push_back(lay_out(chart, page_size, measure));
     return picture;

@@ -152,6 +152,7 @@ Breakdown breakdown_of_labels(std::span<const std::string_view> labels) {
 Name parse_name(std::string_view label, Breakdown breakdown) {
     // GHC 10 pools all info tables that have no record under address 0, as our stable keys do.
     if (label == "0x0" || label == Name::of_unnamed_info_tables().text()) return Name::of_unnamed_info_tables();
+    if (label == Name::of_uncounted().text()) return Name::of_uncounted();
     const auto number = take_number(label);
     return Name(std::string(label), [&](std::string_view text) { return identify(text, breakdown); }).numbered(number);
 }

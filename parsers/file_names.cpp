@@ -16,6 +16,8 @@ fs::path unpacked_name(fs::path path) {
 
 }  // namespace
 
+std::string file_name_of(const std::string& path) { return fs::path(path).filename(); }
+
 std::string stem_of(const std::string& path) { return unpacked_name(path).stem(); }
 
 Runs group_by_stem(const std::vector<std::string>& paths) {

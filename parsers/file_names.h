@@ -6,6 +6,9 @@
 
 namespace heapscope {
 
+/// Without its folders, which can be private. Whatever goes into an output names files in this way.
+[[nodiscard]] std::string file_name_of(const std::string& path);
+
 /// `app` of `logs/app.hp.gz`.
 [[nodiscard]] std::string stem_of(const std::string& path);
 

@@ -20,12 +20,18 @@ struct Limit {
 
 constexpr Limit line_bytes{16 << 20, "bytes in one line"};
 constexpr Limit name_bytes{1 << 20, "bytes in one name"};
+constexpr Limit all_name_bytes{256 << 20, "bytes in all names together"};
 constexpr Limit json_head_bytes{256 << 20, "bytes before the tree of a JSON report"};
 constexpr Limit baseline_bytes{64 << 20, "bytes in a baseline"};
 constexpr Limit config_bytes{1 << 20, "bytes in a configuration"};
+constexpr Limit config_dots{10'000,
+                            "dots outside quotes in a configuration"};  // each nests a table, and toml++ recurses
 constexpr Limit bands{2'000'000, "bands"};
 constexpr Limit censuses{5'000'000, "censuses"};
+constexpr Limit band_sizes{100'000'000, "sizes of bands in all censuses together"};
+constexpr Limit readings{20'000'000, "collections, time samples or readings of memory of one kind"};
 constexpr Limit markers{5'000'000, "markers"};
+constexpr Limit ticky_counters{5'000'000, "ticky counters"};
 constexpr Limit tree_depth{1'000'000, "levels in the call tree"};
 constexpr Limit tree_nodes{20'000'000, "stacks in the call tree"};
 

@@ -4,6 +4,8 @@
 
 #include "parsers/error.h"
 #include "parsers/eventlog/reader.h"
+#include "parsers/file_names.h"
+#include "parsers/formats.h"
 #include "parsers/hp/reader.h"
 #include "parsers/input/decode.h"
 #include "parsers/prof/reader.h"
@@ -15,33 +17,31 @@ namespace heapscope {
 namespace {
 
 Profile read_any_format(Input& input, const ReadOptions& options) {
-    const std::string_view start = input.peek(4096).substr(0, 4096);
-    if (trim(start).empty())
+    if (trim(input.peek(4096).substr(0, 4096)).empty())
         throw Error(
             "the file is empty; GHC writes a report only at exit, so the program probably did not exit normally");
-    if (looks_like_eventlog(start)) return read_eventlog(input, options);
-    if (looks_like_snapshot(start)) return read_snapshot(input);
-    if (looks_like_hp(start)) return read_hp(input, options);
     if (looks_like_baseline(input))
         throw Error("this is a stored baseline, not a profile; give it alone to --baseline or to diff");
-    if (looks_like_prof(start)) return read_prof(input, options);
-    // Statistics can lie anywhere in a program's output, so any other text is searched for them.
-    if (start.find('\0') == std::string_view::npos) {
-        if (auto statistics = read_statistics(input)) return std::move(*statistics);
-    }
+
+    const std::optional<FileKind> format = detect_format(input);
+    if (format == FileKind::Eventlog) return read_eventlog(input, options);
+    if (format == FileKind::Snapshot) return read_snapshot(input);
+    if (format == FileKind::Hp) return read_hp(input, options);
+    if (format == FileKind::Prof) return read_prof(input, options);
+    if (auto statistics = format ? read_statistics(input) : std::nullopt) return std::move(*statistics);
     throw Error(
         "this is not a GHC profile: not a .hp, .prof or eventlog, a ghc-debug census, or the output of +RTS -s");
 }
 
 Profile read_input(const std::string& name, Input& input, const ReadOptions& options) {
     Profile profile = about_file(name, [&] { return read_any_format(input, options); });
-    profile.file = name;
+    profile.file = file_name_of(name);
     Diagnostics& diagnostics = profile.diagnostics;
     if (diagnostics.unlisted > 0)
         diagnostics.warnings.push_back(fmt::format("and {} more such places", diagnostics.unlisted));
     if (input.was_cut())
         diagnostics.append({Condition::Damaged, {"its packed data is cut short; what came after is lost"}});
-    for (std::string& warning : diagnostics.warnings) warning = fmt::format("{}: {}", name, warning);
+    for (std::string& warning : diagnostics.warnings) warning = fmt::format("{}: {}", profile.file, warning);
     return profile;
 }
 
@@ -50,11 +50,6 @@ Profile read_input(const std::string& name, Input& input, const ReadOptions& opt
 Profile read_profile(const std::string& name, std::unique_ptr<Source> source, const ReadOptions& options) {
     Input input = about_file(name, [&] { return decode(std::move(source)); });
     return read_input(name, input, options);
-}
-
-bool looks_like_baseline(Input& input) {
-    const std::string_view start = trim(input.peek(4096).substr(0, 4096));
-    return !looks_like_hp(start) && contains(start, fmt::format("\"{}\"", baseline_key));
 }
 
 std::vector<OpenFile> open_files(const std::vector<std::string>& paths, Progress* progress) {

@@ -1,4 +1,4 @@
-// The way into the parsers: tells a file's format from its content and reads it.
+// The way into the parsers: reads a file of any format.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@
 
 namespace heapscope {
 
-/// Errors and warnings start with `name`.
+/// Errors start with `name`. Warnings start with it too, but without its folders.
 [[nodiscard]] Profile read_profile(const std::string& name, std::unique_ptr<Source> source,
                                    const ReadOptions& options = {});
 
@@ -25,9 +25,5 @@ struct OpenFile {
 
 /// The files of one run, in the order given.
 [[nodiscard]] std::vector<Profile> read_files(std::vector<OpenFile> files, ReadOptions options = {});
-
-/// What marks a stored baseline, which `storage/` reads and the functions above refuse.
-constexpr const char* baseline_key = "heapscope_baseline";
-[[nodiscard]] bool looks_like_baseline(Input& input);
 
 }  // namespace heapscope

@@ -4,7 +4,8 @@
 
 #include "analysis/compare/align.h"
 #include "parsers/band_names.h"
-#include "parsers/read.h"
+#include "parsers/file_names.h"
+#include "parsers/formats.h"
 #include "parsers/strings.h"
 #include "storage/json_archive.h"
 
@@ -34,6 +35,8 @@ constexpr auto map_heap = [](auto& json, auto& heap) {
     json.text("breakdown", heap.breakdown, option_word, parse_breakdown);
     json.field("censuses", heap.censuses);
     json.field("seconds", heap.duration);
+    json.field("live_peak", heap.live_peak);
+    json.field("live_mean", heap.live_mean);
     json.field("peak_noise", heap.peak_noise);
     json.field("mean_noise", heap.mean_noise);
     json.field("peak_censuses", heap.peak_censuses);
@@ -133,10 +136,10 @@ Baseline read_baseline(const std::string& name, std::string_view text) {
         throw Error("{}: {}; restore the baseline, or save it again with heapscope check --save-baseline", name,
                     error.what());
     }
-    measured->file = name;
+    measured->file = file_name_of(name);
     Baseline baseline{measured};
     if (!measured->finished)
-        baseline.diagnostics.warn(name + ": it was saved from a run that was killed or still running",
+        baseline.diagnostics.warn(measured->file + ": it was saved from a run that was killed or still running",
                                   Condition::Unfinished);
     return baseline;
 }

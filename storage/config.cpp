@@ -66,11 +66,11 @@ Budget budget_of(const toml::node& node, bool is_time) {
 }
 
 void read_budgets(const toml::node& node, Policy& policy) {
-    std::vector<std::string_view> keys(figure_names.begin(), figure_names.end());
+    std::vector<std::string_view> keys(budget_names.begin(), budget_names.end());
     keys.insert(keys.end(), {"bands", "cost_centres"});
     for (const auto& [key, value] : table_of(node, "[budget]", keys)) {
-        if (const auto* const name = std::ranges::find(figure_names, key.str()); name != figure_names.end()) {
-            const auto figure = static_cast<Figure>(name - figure_names.begin());
+        if (const auto name = std::ranges::find(budget_names, key.str()); name != budget_names.end()) {
+            const auto figure = static_cast<Figure>(name - budget_names.begin());
             policy.totals[figure] = budget_of(value, figure == Figure::Time);
             continue;
         }
@@ -97,6 +97,21 @@ void read_acceptances(const toml::node& node, Policy& policy) {
     }
 }
 
+std::size_t dots_outside_quotes(std::string_view text) {
+    std::size_t dots = 0;
+    while (!text.empty()) {
+        const std::string_view line = take_until(text, '\n');
+        char quote = 0;
+        for (std::size_t i = 0; i < line.size() && (quote != 0 || line[i] != '#'); ++i) {
+            const char c = line[i];
+            if (quote == '"' && c == '\\') ++i;
+            if (quote == 0 && c == '.') ++dots;
+            if (c == quote || (quote == 0 && (c == '"' || c == '\''))) quote = c == quote ? '\0' : c;
+        }
+    }
+    return dots;
+}
+
 }  // namespace
 
 void set_budget(Budget& budget, std::string_view text, bool is_time) {
@@ -113,6 +128,7 @@ void set_budget(Budget& budget, std::string_view text, bool is_time) {
 Policy read_config(Input input) {
     toml::table document;
     const std::string_view text = input.read_all(limits::config_bytes);
+    limits::config_dots.enforce(dots_outside_quotes(text));
     try {
         document = toml::parse(text);
     } catch (const toml::parse_error& error) {

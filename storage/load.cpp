@@ -1,6 +1,7 @@
 #include "storage/load.h"
 
 #include "parsers/error.h"
+#include "parsers/formats.h"
 #include "parsers/read.h"
 #include "storage/baseline.h"
 

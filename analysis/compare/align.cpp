@@ -36,8 +36,6 @@ void require_comparable(const Measurements& before, const Measurements& now) {
 
 std::set<std::string> telling_flags(const std::vector<std::string>& rts_flags) {
     std::set<std::string> flags(rts_flags.begin(), rts_flags.end());
-    std::erase_if(flags,
-                  [](std::string_view flag) { return !flag.starts_with('-'); });  // part of a path with a blank in it
     for (const std::string_view start : {"-i", "-po", "-ol", "-s", "-S", "-t", "-r"})
         std::erase_if(flags, [start](std::string_view flag) { return flag.starts_with(start); });
     return flags;
@@ -53,8 +51,9 @@ Alignment::Alignment(const Measurements& now, std::span<const Baseline> baseline
 
         const auto note = [&](std::string_view what, const std::string& first, const std::string& second, bool differ) {
             if (differ && !first.empty() && !second.empty() && noted.insert(what).second)
-                warnings_.push_back(fmt::format("the {} differ, which can move the figures: {} in {}, and {} in {}",
-                                                what, first, before.file, second, now.file));
+                warnings_.push_back(
+                    fmt::format("the {} differ, which can move the figures: {} in the baseline {}, and {} in {}", what,
+                                first, before.file, second, now.file));
         };
         const Run& a = before.run;
         const Run& b = now.run;

@@ -5,6 +5,8 @@
 #include <map>
 #include <numeric>
 
+#include "analysis/heap/live.h"
+
 namespace heapscope {
 namespace {
 
@@ -15,6 +17,10 @@ std::optional<double> figure_by(const Measurements& run, Figure figure, Origin o
     if (figure == Figure::Peak || figure == Figure::Mean) {
         if (!run.heap || run.heap->censuses == 0) return std::nullopt;
         return figure == Figure::Peak ? run.heap->whole.peak : run.heap->whole.mean;
+    }
+    if (figure == Figure::LivePeak || figure == Figure::LiveMean) {
+        if (!run.heap) return std::nullopt;
+        return figure == Figure::LivePeak ? run.heap->live_peak : run.heap->live_mean;
     }
     if (origin == Origin::Report) {
         if (!run.costs) return std::nullopt;
@@ -56,7 +62,7 @@ std::vector<Contribution> causes_of(Figure figure, const std::vector<const Measu
                                     const Measurements& now, Origin origin) {
     std::map<std::string, Contribution> sums;
     for (const Measurements* before : baselines) {
-        if (figure == Figure::Mean) {
+        if (figure == Figure::Mean || figure == Figure::LiveMean) {
             add_causes(sums, before->heap->bands, now.heap->bands,
                        [](const BandMeasurements& a, const BandMeasurements& b) { return b.mean - a.mean; });
         } else if (figure == Figure::Allocation || figure == Figure::Time) {
@@ -71,7 +77,9 @@ std::vector<Contribution> causes_of(Figure figure, const std::vector<const Measu
     }
     std::vector<Contribution> causes;
     for (auto& [key, sum] : sums) {
-        if (sum.amount != 0)
+        const bool is_part =
+            sum.key.as<Name::Uncounted>() == nullptr || (figure != Figure::Peak && figure != Figure::Mean);
+        if (sum.amount != 0 && is_part)
             causes.push_back({sum.key, std::move(sum.source), sum.amount / static_cast<double>(baselines.size())});
     }
     std::ranges::stable_sort(causes, std::greater{}, &Contribution::amount);
@@ -128,6 +136,13 @@ std::optional<double> figure_of(const Measurements& run, Figure figure) {
     return reported ? reported : figure_by(run, figure, Origin::Runtime);
 }
 
+bool says_more(Figure figure, const Measurements& run) {
+    if (figure != Figure::LivePeak && figure != Figure::LiveMean) return true;
+    const auto live = figure_of(run, figure);
+    const double counted = figure_of(run, figure == Figure::LivePeak ? Figure::Peak : Figure::Mean).value_or(0);
+    return live && is_much_beyond(*live - counted, counted);
+}
+
 std::optional<Change> change_of(Figure figure, std::span<const Measurements> baselines, const Measurements& now) {
     for (const Origin origin : {Origin::Report, Origin::Runtime}) {
         const auto value = figure_by(now, figure, origin);
@@ -143,7 +158,7 @@ std::optional<Change> change_of(Figure figure, std::span<const Measurements> bas
 
         Change change{figure, std::reduce(values.begin(), values.end()) / static_cast<double>(values.size()), *value,
                       std::ranges::max(values) - std::ranges::min(values), causes_of(figure, measured, now, origin)};
-        if (figure == Figure::Peak || figure == Figure::Mean) {
+        if (figure == Figure::Peak || figure == Figure::Mean || figure == Figure::LiveMean) {
             std::vector<double> sampling;
             for (const Measurements* baseline : measured)
                 sampling.push_back((figure == Figure::Peak ? peak_noise : mean_noise)(*baseline->heap, *now.heap));
@@ -157,8 +172,10 @@ std::optional<Change> change_of(Figure figure, std::span<const Measurements> bas
 std::optional<double> usual_tolerance(Figure figure) {
     switch (figure) {
         case Figure::Peak: return 0.15;
-        case Figure::Mean: return 0.10;
+        case Figure::Mean:
+        case Figure::LiveMean: return 0.10;
         case Figure::Allocation: return 0.02;
+        case Figure::LivePeak:
         case Figure::Residency: return 0.20;  // sampled only at major collections
         default: return std::nullopt;
     }

@@ -39,6 +39,9 @@ void for_each_pair(const std::map<std::string, Entry>& before, const std::map<st
 
 [[nodiscard]] std::optional<double> figure_of(const Measurements& run, Figure figure);
 
+/// False for a figure with what the censuses miss, if that is too little to tell it from the plain one.
+[[nodiscard]] bool says_more(Figure figure, const Measurements& run);
+
 /// Nothing unless the run and at least one baseline measure the figure in the same way.
 [[nodiscard]] std::optional<Change> change_of(Figure figure, std::span<const Measurements> baselines,
                                               const Measurements& now);

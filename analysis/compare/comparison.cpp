@@ -8,21 +8,32 @@ namespace heapscope {
 namespace {
 
 /// Why a run's data cannot be trusted, or nothing.
-std::string flaw_of(const std::string& file, Condition condition, bool lacks_censuses, const Policy& policy) {
+std::string flaw_of(const std::string& file, Condition condition, std::optional<double> censuses, double peak,
+                    const Policy& policy) {
     if (condition == Condition::Damaged) return file + " is cut or damaged";
-    if (lacks_censuses) return file + " has no censuses; take them more often with +RTS -i";
+    if (censuses == 0) return file + " has no censuses";
+    if (censuses && peak == 0)
+        return file + " has only empty censuses, as when a filter such as +RTS -hcNAME matches nothing";
     if (condition == Condition::Unfinished && !policy.allow_unfinished)
         return file + " is from a run that did not finish; --allow-unfinished accepts a service stopped by a signal";
     return "";
 }
 
-std::string flaw_of(const Profile& run, const Policy& policy) {
-    return flaw_of(run.file, run.diagnostics.condition, run.heap && !run.has_censuses(), policy);
+std::string flaw_of(const Analysis& run, const Policy& policy) {
+    const Profile& profile = run.profile();
+    if (profile.has_censuses() && profile.heap->lacks_many && run.uncounted().empty())
+        return profile.file + " lacks the band MANY, as every eventlog of -hr does; name the run's .hp file beside it";
+    const auto censuses =
+        profile.heap ? std::optional(static_cast<double>(profile.heap->censuses.size())) : std::nullopt;
+    return flaw_of(profile.file, profile.diagnostics.condition, censuses, static_cast<double>(run.heap_figures().peak),
+                   policy);
 }
 
 std::string flaw_of(const Baseline& baseline, const Policy& policy) {
     const Measurements& run = *baseline.measurements;
-    return flaw_of(run.file, baseline.diagnostics.condition, run.heap && run.heap->censuses == 0, policy);
+    return flaw_of(run.file, baseline.diagnostics.condition,
+                   run.heap ? std::optional(run.heap->censuses) : std::nullopt, run.heap ? run.heap->whole.peak : 0,
+                   policy);
 }
 
 std::string why_no_rule_applies(const Analysis& run, const Policy& policy) {
@@ -33,7 +44,7 @@ std::string why_no_rule_applies(const Analysis& run, const Policy& policy) {
             "budget",
             file);
     return fmt::format("no rule can measure anything in {}: give {}a baseline or a budget", file,
-                       run.live_heap() != nullptr ? "" : "a heap profile (+RTS -hT), ");
+                       run.live_heap() != nullptr ? "" : "a heap profile (+RTS -hT, in a build with -rtsopts), ");
 }
 
 /// How bad a failure is: the bytes that are too many, where it is about memory held.
@@ -75,7 +86,7 @@ Comparison compare(const Analysis& run, std::span<const Baseline> baselines, con
     Comparison& comparison = gate.comparison;
     comparison.diagnostics = run.profile().diagnostics;
     comparison.has_limits = !baselines.empty() || policy.has_budgets();
-    comparison.leaks.doubt = flaw_of(run.profile(), policy);
+    comparison.leaks.doubt = flaw_of(run, policy);
     if (!comparison.leaks.doubt.empty()) gate.cannot_tell(comparison.leaks.doubt);
 
     if (comparison.has_limits) add_baselines(gate, baselines);
@@ -92,7 +103,7 @@ Comparison compare(const Analysis& run, std::span<const Baseline> baselines, con
 
 BaselineUpdate compare_to_save(const Analysis& run, std::span<const Baseline> baselines, const Policy& policy) {
     const Profile& profile = run.profile();
-    const bool is_sound = flaw_of(profile, policy).empty() && (profile.heap || profile.tree || profile.runtime);
+    const bool is_sound = flaw_of(run, policy).empty() && (profile.heap || profile.tree || profile.runtime);
     const Baseline itself{run.measurements()};
     BaselineUpdate update{compare(run, is_sound && baselines.empty() ? std::span(&itself, 1) : baselines, policy)};
     if (is_sound && (baselines.empty() || update.comparison.verdict == Verdict::Pass))

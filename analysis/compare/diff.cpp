@@ -68,8 +68,9 @@ EntryChanges<CentreMeasurements> changed_centres(const CostMeasurements& before,
 void add_totals(Diff& diff, std::optional<Metric> metric) {
     const Measurements& before = *diff.before;
     const Measurements& now = *diff.now;
-    for (const Figure figure :
-         {Figure::Peak, Figure::Mean, Figure::Allocation, Figure::Residency, Figure::Memory, Figure::Time}) {
+    for (const Figure figure : {Figure::Peak, Figure::Mean, Figure::LivePeak, Figure::LiveMean, Figure::Allocation,
+                                Figure::Residency, Figure::Memory, Figure::Time}) {
+        if (!says_more(figure, before) && !says_more(figure, now)) continue;
         auto change = change_of(figure, {&before, 1}, now);
         if (!change || (figure == Figure::Mean && before.heap->censuses == 1 && now.heap->censuses == 1)) continue;
         const auto tolerance = usual_tolerance(figure);

@@ -39,19 +39,23 @@ void add_noise(HeapMeasurements& measured, const Heap& heap, const HeapFigures& 
     for (std::size_t i = peak + 1; i < count && total(i) >= near_peak; ++i) ++measured.peak_censuses;
 }
 
-HeapMeasurements measure_heap(const Heap& heap, const HeapFigures& whole, const LeakReport& leaks) {
+HeapMeasurements measure_heap(const Analysis& run) {
+    const Heap& heap = *run.live_heap();
+    const HeapFigures& whole = run.heap_figures();
     HeapMeasurements measured{.breakdown = heap.breakdown, .censuses = static_cast<double>(heap.censuses.size())};
     if (heap.censuses.empty()) return measured;
     measured.duration = to_microseconds(heap.censuses.back().running_time() - heap.censuses.front().running_time());
     measured.whole = {.peak = static_cast<double>(whole.peak),
                       .mean = std::round(whole.mean),
                       .at_heap_peak = static_cast<double>(whole.peak)};
-    add_noise(measured, heap, whole, census_weights(heap));
+    measured.live_peak = run.live_peak();
+    if (!run.uncounted().empty()) measured.live_mean = std::round(run.live_figures().mean);
+    add_noise(measured, *run.profile().heap, whole, census_weights(heap));
 
     const BandMapping keys = map_by_name(heap.bands, [](const Name& name) { return stable_key(name); });
-    const HeapFigures figures = keys.bands.size() == heap.bands.size() ? whole : measure(heap, keys);
+    const HeapFigures figures = keys.bands.size() == heap.bands.size() ? run.live_figures() : measure(heap, keys);
     std::vector<double> growth(keys.bands.size());
-    for (const Leak& leak : leaks.leaks) {
+    for (const Leak& leak : run.leaks().leaks) {
         for (const Suspect& suspect : leak.suspects)
             growth[keys.new_ids[suspect.band]] += std::max(1.0, std::round(suspect.growth));
     }
@@ -107,7 +111,7 @@ RuntimeMeasurements measure_runtime(const RuntimeTotals& totals) {
 Measurements measurements_of(const Analysis& run) {
     const Profile& profile = run.profile();
     Measurements measured{profile.file, profile.run, run.selection().spelling(), profile.diagnostics.complete()};
-    if (profile.heap) measured.heap = measure_heap(*profile.heap, run.heap_figures(), run.leaks());
+    if (profile.heap) measured.heap = measure_heap(run);
     if (profile.tree) measured.costs = measure_costs(*profile.tree, run.selection().filter);
     if (profile.runtime) measured.runtime = measure_runtime(run.runtime_figures().totals);
     if (!profile.heap && !run.leaks().leaks.empty())

@@ -27,13 +27,17 @@ struct HeapMeasurements {
     double censuses = 0;
     Seconds duration = 0;  // of the program's running, without GC pauses
     BandMeasurements whole;
+    std::optional<double> live_peak;  // with what the censuses miss, if the run's live bytes are known
+    std::optional<double> live_mean;
     double peak_noise = 0;                          // how much higher the true peak may have been, between two censuses
     double mean_noise = 0;                          // how far sampling may have moved the mean
     double peak_censuses = 0;                       // how many in a row saw the heap near its peak
     double omitted_below = 0;                       // a band with a smaller mean may be missing
     std::map<std::string, BandMeasurements> bands;  // by stable key
 
-    [[nodiscard]] bool may_omit(const BandMeasurements& band) const { return band.mean < omitted_below; }
+    [[nodiscard]] bool may_omit(const BandMeasurements& band) const {
+        return band.mean < omitted_below || (band.name.as<Name::Uncounted>() != nullptr && !live_mean);
+    }
 };
 
 struct CentreMeasurements {

@@ -5,14 +5,18 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 namespace heapscope {
 
 /// The totals of a run that can have a budget.
-enum class Figure : std::uint8_t { Peak, Mean, Allocation, Residency, Memory, Time };
-constexpr std::array<std::string_view, 6> figure_names{"peak", "mean", "allocation", "residency", "memory", "time"};
+/// The last two are the first two with what the censuses miss, and share their budgets.
+enum class Figure : std::uint8_t { Peak, Mean, Allocation, Residency, Memory, Time, LivePeak, LiveMean };
+constexpr std::array<std::string_view, 8> figure_names{"peak",   "mean", "allocation", "residency",
+                                                       "memory", "time", "live-peak",  "live-mean"};
+constexpr auto budget_names = std::span(figure_names).first<6>();
 
 struct Budget {
     std::optional<double> most;    // in bytes, or seconds for time

@@ -9,8 +9,9 @@ namespace {
 
 /// The largest band or cost centre, when there is no baseline to say which one grew.
 std::optional<Contribution> largest_part(const Measurements& run, Figure figure) {
-    const Measurements empty{
-        .heap = HeapMeasurements{.censuses = 1}, .costs = CostMeasurements{.bytes = 0}, .runtime = run.runtime};
+    const Measurements empty{.heap = HeapMeasurements{.censuses = 1, .live_peak = 0, .live_mean = 0},
+                             .costs = CostMeasurements{.bytes = 0},
+                             .runtime = run.runtime};
     const auto change = change_of(figure, {&empty, 1}, run);
     return change && !change->causes.empty() ? std::optional(change->causes.front()) : std::nullopt;
 }
@@ -73,18 +74,38 @@ void judge_growth(Gate& gate, Change change, double tolerance) {
     if (much_better && change.figure != Figure::Time) gate.comparison.improvements.push_back(std::move(change));
 }
 
+/// Why a figure that reads within a limit may yet be past it. Empty if it cannot.
+std::string doubt_about(const Analysis& run, Figure figure, double limit) {
+    const RuntimeFigures& runtime = run.runtime_figures();
+    if (figure == Figure::Memory && runtime.most_memory_possible > limit)
+        return "an eventlog from before GHC 9.2 misses memory that was soon returned; name the run's +RTS -sFILE "
+               "beside it";
+    const bool of_censuses = figure == Figure::Peak || figure == Figure::Mean;
+    if (of_censuses && run.profile().heap->lacks_many && !(runtime.totals.max_live && runtime.totals.max_live <= limit))
+        return "the eventlog of -hr lacks the band MANY; name the run's .hp file beside it";
+    return "";
+}
+
 /// Says whether the figure was compared with a baseline.
 bool judge_total(Gate& gate, Figure figure) {
     const Measurements& run = *gate.now;
     const Policy& policy = gate.policy;
-    const Budget budget = policy.totals.contains(figure) ? policy.totals.at(figure) : Budget{};
+    if (!says_more(figure, run)) return false;
+    const Figure budgeted = figure == Figure::LivePeak   ? Figure::Peak
+                            : figure == Figure::LiveMean ? Figure::Mean
+                                                         : figure;
+    const Budget budget = policy.totals.contains(budgeted) ? policy.totals.at(budgeted) : Budget{};
     const std::string_view name = figure_names.at(static_cast<std::size_t>(figure));
     const auto value = figure_of(run, figure);
     if ((budget.most || budget.growth) && !value) {
         gate.cannot_tell(fmt::format("{} does not measure the {} that has a budget", run.file, name));
         return false;
     }
-    if (budget.most)
+    if (const std::string doubt =
+            budget.most && value <= budget.most ? doubt_about(gate.run, figure, *budget.most) : "";
+        !doubt.empty()) {
+        gate.cannot_tell(fmt::format("the {} may be over its budget, since {}", name, doubt));
+    } else if (budget.most)
         gate.judge({.rule = Rule::Total,
                     .figure = figure,
                     .value = value,
@@ -103,7 +124,7 @@ bool judge_total(Gate& gate, Figure figure) {
         judge_growth(gate, std::move(*change), *tolerance);
         return true;
     }
-    if (budget.growth) {
+    if (budget.growth && figure == budgeted) {
         gate.lacks_baseline_for(name);
     } else if (std::ranges::any_of(gate.baselines, [figure](const Measurements& baseline) {
                    return figure_of(baseline, figure).has_value();

@@ -98,6 +98,7 @@ BandMapping map_by_group(const Heap& heap, Breakdown by, const Filter& filter) {
     BandMapping mapping;
     for (const Band& band : heap.bands) {
         Group name = group_of(band, heap, by);
+        if (band.name.as<Name::Uncounted>() != nullptr) name = band.name;
         if (!name) name = is_runtime_name(band.name.label()) ? Name(band.name.text()) : unknown_group(by);
         BandId& id = mapping.new_ids.emplace_back();
         if (band.name.is_remainder() || !passes(filter, band, name->text())) continue;

@@ -14,7 +14,7 @@
 namespace heapscope {
 
 const Census& census_at(const Heap& heap, std::optional<Seconds> time) {
-    if (heap.censuses.empty()) throw Error("the profile has no censuses; take them more often, as with +RTS -i0.01");
+    if (heap.censuses.empty()) throw Error("the profile has no censuses, so there is no heap to show");
     if (!time) return *std::ranges::max_element(heap.censuses, {}, &Census::total);
     return *std::ranges::min_element(heap.censuses, {},
                                      [&](const Census& census) { return std::abs(census.time - *time); });

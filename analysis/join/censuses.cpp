@@ -108,6 +108,7 @@ void add_hp_censuses(Profile& run, Heap hp, std::vector<Marker> marks) {
             "{}: the eventlog lacks {} of the {} censuses, so their wall times are estimated from their mutator times",
             run.file, hp.censuses.size() - pairs.size(), hp.censuses.size()));
     add_wall_times(hp, logged, pairs);
+    hp.is_filtered = hp.is_filtered || logged.is_filtered;
     run.heap = std::move(hp);
 }
 

@@ -45,6 +45,7 @@ bool name_stacks(Heap& heap, const CallTree& tree) {
     }
     if (numbered.empty() || !heap.centres.empty()) return true;
     heap.centres = tree.centres;
+    std::size_t spelt = 0;
     std::size_t agreeing = 0;
     std::size_t differing = 0;
     for (const NodeId id : tree.nodes.ids() | std::views::drop(1)) {
@@ -54,7 +55,7 @@ bool name_stacks(Heap& heap, const CallTree& tree) {
         NodeId node = id;
         for (; node != root_node && stack.size() < deepest_stack; node = tree.nodes[node].parent)
             stack.push_back(tree.nodes[node].centre);
-        Band whole = heap.band_of_stack(std::move(stack), node != root_node);
+        Band whole = heap.band_of_stack(std::move(stack), node != root_node, spelt);
         whole.name = whole.name.numbered(bands->first);
         for (const BandId band : bands->second) {
             if (!are_one_stack(heap.bands[band].name, whole.name)) {

@@ -8,13 +8,11 @@
 
 #include "analysis/leaks/cells.h"
 #include "analysis/leaks/pile.h"
-#include "analysis/runtime.h"
 #include "analysis/stable_key.h"
 
 namespace heapscope {
 namespace {
 
-constexpr const char* live_bytes = "live bytes";
 constexpr double least_bytes = 4096;
 constexpr double least_share_of_heap = 0.003;
 
@@ -188,16 +186,6 @@ LeakReport find_leaks(const Heap& heap, const HeapFigures& figures) {
     std::ranges::stable_sort(report.leaks, std::greater{}, &Leak::growth);
     report.can_tell = !report.leaks.empty() || !is_doubtful(cells);
     return report;
-}
-
-bool is_live_bytes(const Heap& heap) { return heap.bands.size() == 1 && heap.bands.front().name.text() == live_bytes; }
-
-std::optional<Heap> live_bytes_of(const Profile& profile) {
-    if (!profile.runtime || profile.runtime->live.empty()) return std::nullopt;
-    Heap heap{.clock = Clock::Wall, .bands = {{.name = live_bytes}}};
-    for (const auto [time, bytes] : before_exit(profile.runtime->live, *profile.runtime))
-        heap.censuses.push_back({time, bytes, {{BandId(0), bytes}}});
-    return heap;
 }
 
 }  // namespace heapscope

@@ -44,8 +44,4 @@ struct LeakReport {
 
 [[nodiscard]] LeakReport find_leaks(const Heap& heap, const HeapFigures& figures);
 
-/// The runtime's readings of live bytes as a heap of one band, if there are any.
-[[nodiscard]] std::optional<Heap> live_bytes_of(const Profile& profile);
-[[nodiscard]] bool is_live_bytes(const Heap& heap);
-
 }  // namespace heapscope

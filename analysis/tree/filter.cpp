@@ -16,6 +16,8 @@ void filter_stacks(CallTree& tree, const Filter& filter) {
                             : passes(included, centre)    ? State::Included
                                                           : State::Undecided);
 
+    tree.listed.clear();  // those figures are of all stacks
+
     std::vector<State> of_node;
     Cost rest;
     for (Node& node : tree.nodes) {

@@ -70,7 +70,6 @@ TreeSummary summarise_tree(const CallTree& tree, const TreeQuery& query, const F
     summary.all.rows = first_of(std::move(costs), query.top.value_or(0));
     summary.all.rest_count = centre_count - summary.all.rows.size();
     summary.all.rest = left_of(tree.total, summary.all.rows);
-    if (tree.has_stacks) summary.hottest_path = hottest_path(tree, first);
     return summary;
 }
 

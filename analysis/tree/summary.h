@@ -23,7 +23,6 @@ struct TreeSummary {
     std::vector<Hotspots> rankings;  // one for each metric asked for that has any cost
     Hotspots all;                    // every cost centre that is in one of them, in the order of the first
     Cost unplaced;                   // by rounding, or with lost rows
-    std::vector<Frame> hottest_path;
 };
 
 struct TreeQuery {

@@ -10,6 +10,7 @@
 #include "render/chart/heap_chart.h"
 #include "render/chart/memory.h"
 #include "render/chart/pareto_chart.h"
+#include "render/describe/heap.h"
 #include "render/text/cost_words.h"
 #include "render/text/words.h"
 
@@ -48,10 +49,11 @@ struct ChartCommand {
         const bool has_bands = profile.heap && (!profile.heap->censuses.empty() || !profile.runtime);
         chart.heading = picture.heading(profile, has_bands ? heap_subject(profile.heap->breakdown) : "memory");
         if (has_bands) {
-            chart.shortage = census_shortage(*profile.heap);
+            chart.shortage = census_shortage(profile);
             if (const std::string unnamed = naming_shortage(*profile.heap, run.heap_figures()); !unnamed.empty())
                 chart.heading.notes.push_back(capitalised(unnamed) + ".");
-            chart.layers = choose_layers(*profile.heap, run.heap_figures(), top, order);
+            chart.layers = choose_layers(run.drawn_heap(), run.drawn_figures(), top, order);
+            if (run.censuses_miss_much()) chart.heading.notes.push_back(uncounted_note(run));
             chart.fills = assign_fills(fill_requests(chart.layers.layers, picture.palette), picture.palette,
                                        style == ChartStyle::Lines ? Touching::All : Touching::Neighbours);
         } else {
@@ -61,8 +63,10 @@ struct ChartCommand {
             if (profile.runtime)
                 chart.overlays = memory_overlays(*profile.runtime, !has_bands && picture.palette == Palette::Colour);
             if (chart.overlays.empty())
-                throw Error("{}: this has no readings of memory over time; +RTS -hT, -l or -S records them",
-                            profile.file);
+                throw Error(
+                    "{}: this has no readings of memory over time; +RTS -l records them, and so does -hT in a build "
+                    "with -rtsopts",
+                    profile.file);
             if (chart.layers.clock != Clock::Wall)
                 throw Error("--overlay: these censuses have no wall times to lay the runtime's readings over");
             if (style == ChartStyle::Percent) throw Error("--style percent cannot show heap size and live bytes");
@@ -88,7 +92,8 @@ struct ChartCommand {
         const Analysis run = input.load();
         const Profile& profile = run.profile();
         print_warnings(profile.diagnostics);
-        if (metric && !profile.tree) throw Error("{}: this has no time profile; +RTS -p gives one", profile.file);
+        if (metric && !profile.tree)
+            throw Error("{}: this has no time profile; +RTS -p gives one, in a build with -prof", profile.file);
         const bool has_memory =
             profile.heap ||
             (profile.runtime && !(profile.runtime->heap_size.empty() && profile.runtime->live_bound.empty()));

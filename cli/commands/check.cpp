@@ -22,8 +22,8 @@ struct CheckCommand {
 
     [[nodiscard]] Status run() const {
         if (save_to == "-") throw Error("--save-baseline needs a file, since the verdict goes to standard output");
-        for (const auto& inputs : {input.files, baseline_files, {rules.config_file()}})
-            refuse_overwriting(save_to, inputs);
+        refuse_overwriting(save_to, inputs_of({input.files, baseline_files, {rules.config_file()}}),
+                           OutputKind::Baseline);
         const Policy policy = rules.load();
         const std::vector<Baseline> baselines = input.load_baselines(baseline_files);
         const Analysis run = input.load();

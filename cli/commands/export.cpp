@@ -49,7 +49,7 @@ struct ExportCommand {
     }
 
     void run() {
-        refuse_overwriting(output, input.files);
+        refuse_overwriting(output, input.files, to == To::Hp ? OutputKind::HeapProfile : OutputKind::Other);
         if (to == To::Pprof && output == "-" && isatty(STDOUT_FILENO) != 0)
             throw Error("pprof's format is binary; give a file with -o, such as -o app.pb.gz");
         stacks.heap = stacks.heap || to == To::Hp;

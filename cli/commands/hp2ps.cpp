@@ -76,9 +76,10 @@ void run_hp2ps(const std::vector<std::string>& arguments) {
     // Like hp2ps, say nothing when nothing is lost.
     if (profile.diagnostics.condition == Condition::Damaged) print_warnings(profile.diagnostics);
 
+    profile.run.command = profile.run.whole_command;  // hp2ps's title, which scripts may look for
     HeapChart chart{.heading = Heading::of(profile, heap_subject(heap.breakdown)),
                     .markers = profile.markers,
-                    .shortage = census_shortage(heap)};
+                    .shortage = census_shortage(profile)};
     Hp2psPlan plan = plan_hp2ps(std::move(heap), parsed, previous);
     chart.fills = hp2ps_fills(plan, parsed, previous);
     const std::string aux = write_aux_file(plan, chart.fills, parsed);

@@ -25,8 +25,10 @@ struct LeaksCommand {
         const Analysis run = input.load();
         const Comparison comparison = compare(run, {}, policy);
         if (drawing && run.live_heap() == nullptr)
-            throw Error("{}: this holds no sizes over time, so there is nothing to draw; +RTS -hT takes a heap profile",
-                        run.profile().file);
+            throw Error(
+                "{}: this holds no sizes over time, so there is nothing to draw; +RTS -hT takes a heap profile, in a "
+                "build with -rtsopts",
+                run.profile().file);
         if (drawing)
             picture.draw(LeakChart{picture.heading(run.profile(), "leaks"), run, comparison.leaks, picture.palette});
         output.print(describe_leaks(run, comparison, top.value_or(10)));

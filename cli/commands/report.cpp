@@ -17,8 +17,7 @@ struct ReportCommand {
 
     void run() const {
         const std::string path = output.empty() ? default_output(input.files.front(), ".html") : output;
-        for (const auto& inputs : {input.files, baseline_files, {rules.config_file()}})
-            refuse_overwriting(path, inputs);
+        refuse_overwriting(path, inputs_of({input.files, baseline_files, {rules.config_file()}}));
         const Policy policy = rules.load();
         const std::vector<Baseline> baselines = input.load_baselines(baseline_files, true);
         const Analysis run = input.load();

@@ -12,6 +12,7 @@
 
 #include "parsers/error.h"
 #include "parsers/file_names.h"
+#include "storage/identify.h"
 
 namespace heapscope {
 namespace {
@@ -103,7 +104,7 @@ void write_output(const std::string& path, std::string_view bytes) {
     file.commit();
 }
 
-void refuse_overwriting(const std::string& output, const std::vector<std::string>& inputs) {
+void refuse_overwriting(const std::string& output, const std::vector<std::string>& inputs, OutputKind kind) {
     struct stat target{};
     if (output == "-" || stat(output.c_str(), &target) != 0 || !S_ISREG(target.st_mode)) return;
     for (const std::string& input : inputs) {
@@ -114,6 +115,25 @@ void refuse_overwriting(const std::string& output, const std::vector<std::string
                         output);
         }
     }
+    if (target.st_size == 0 || inherited_descriptor(output)) return;
+    const StoredFile old = identify_file(output);
+    if (kind == OutputKind::Baseline && old != StoredFile::Baseline)
+        throw Error(
+            "{}: this is not a baseline, so --save-baseline will not replace it; to compare with it, use --baseline",
+            output);
+    if (old == StoredFile::Other || kind == OutputKind::Baseline ||
+        (kind == OutputKind::HeapProfile && old == StoredFile::ExportedProfile))
+        return;
+    constexpr std::array nouns{"", "profile", "profile", "baseline", "configuration"};
+    throw Error(
+        "{}: this is a {}, so it will not be overwritten; choose another name for the output, or remove the file first",
+        output, nouns.at(static_cast<std::size_t>(old)));
+}
+
+std::vector<std::string> inputs_of(std::initializer_list<std::vector<std::string>> lists) {
+    std::vector<std::string> all;
+    for (const auto& list : lists) all.insert(all.end(), list.begin(), list.end());
+    return all;
 }
 
 std::string default_output(const std::string& input, std::string_view ending) {

@@ -50,6 +50,10 @@ void InputOptions::add_selection(CLI::App& command) {
     command.add_option("--capability", selection.capability, "Only this capability's time samples")
         ->type_name("N")
         ->group(group);
+    command
+        .add_flag("--show-arguments", selection.show_arguments,
+                  "Show the program's own arguments, which can hold passwords")
+        ->group(group);
     command.add_option("--threads", reading.threads, "Threads that read; the result is the same for any number")
         ->type_name("N")
         ->check(CLI::Range(1, 64).description(""))

@@ -42,7 +42,7 @@ void PolicyOptions::add_all_rules(CLI::App& command) {
     const std::string group = "Budgets (a LIMIT is a size such as 200MB, or growth over the baseline such as 10%)";
     for (std::size_t i = 0; i < totals_.size(); ++i) {
         const auto tolerance = usual_tolerance(static_cast<Figure>(i));
-        add_list(command, fmt::format("--max-{}", figure_names.at(i)), totals_.at(i), "LIMIT",
+        add_list(command, fmt::format("--max-{}", budget_names[i]), totals_.at(i), "LIMIT",
                  fmt::format("For the {} (default: {})", figure_words(static_cast<Figure>(i)),
                              tolerance ? fmt::format("{:.0f}%", 100 * *tolerance) : "none"))
             ->group(group);
@@ -70,7 +70,7 @@ Policy PolicyOptions::load() const {
     for (std::size_t i = 0; i < totals_.size(); ++i) {
         const auto figure = static_cast<Figure>(i);
         for (const std::string& limit : totals_.at(i))
-            about_file(fmt::format("--max-{}", figure_names.at(i)),
+            about_file(fmt::format("--max-{}", budget_names[i]),
                        [&] { set_budget(policy.totals[figure], limit, figure == Figure::Time); });
     }
     const auto add_budgets = [](std::string_view flag, const std::vector<std::string>& settings,

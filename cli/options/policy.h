@@ -21,7 +21,7 @@ public:
 
 private:
     std::string config_;
-    std::array<std::vector<std::string>, figure_names.size()> totals_;
+    std::array<std::vector<std::string>, budget_names.size()> totals_;
     std::vector<std::string> bands_;
     std::vector<std::string> centres_;
     std::vector<std::string> accepted_;

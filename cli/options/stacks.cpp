@@ -30,9 +30,10 @@ void StackOptions::add_to(CLI::App& command) {
 bool StackOptions::wants_heap(const Profile& profile) const {
     const bool of_heap = heap || !at.empty() || (!metric && !profile.tree);
     if (of_heap && !profile.heap)
-        throw Error("{}: this has {}; +RTS -hc gives a heap profile by stack", profile.file,
+        throw Error("{}: this has {}; +RTS -hc gives a heap profile by stack, in a build with -prof", profile.file,
                     profile.tree ? "no heap profile" : "neither a time profile (+RTS -p) nor a heap profile");
-    if (!of_heap && !profile.tree) throw Error("{}: this has no time profile; +RTS -p gives one", profile.file);
+    if (!of_heap && !profile.tree)
+        throw Error("{}: this has no time profile; +RTS -p gives one, in a build with -prof", profile.file);
     return of_heap;
 }
 

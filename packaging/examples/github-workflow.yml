@@ -9,7 +9,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: haskell-actions/setup@v2
       - name: Profile
-        run: cabal run --enable-profiling --profiling-detail=late exe:app -- +RTS -hc -i0.05 -P -RTS
+        run: cabal run --ghc-options=-rtsopts --enable-profiling --profiling-detail=late exe:app -- +RTS -hc -i0.05 -P -RTS
       - id: heapscope
         # In your repository: OWNER/heapscope@REF, or the folder that you check heapscope out into.
         uses: ./

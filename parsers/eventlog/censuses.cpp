@@ -12,9 +12,11 @@ void CensusCollector::begin_profile(const Event& event) {
     fields.bytes(9);
     const std::uint32_t breakdown = fields.u32();
     if (breakdown <= static_cast<std::uint32_t>(Breakdown::Era)) heap_->breakdown = static_cast<Breakdown>(breakdown);
-    for (int filter = 0; filter < 6; ++filter) fields.text();
+    for (int filter = 0; filter < 6; ++filter) heap_->is_filtered |= !fields.text().empty();
     // With biography as a filter, all samples are written at exit and nothing says when they were taken.
-    times_are_lost_ = !fields.text().empty() && heap_->breakdown != Breakdown::Biography;
+    const bool by_biography = !fields.text().empty();
+    heap_->is_filtered |= by_biography;
+    times_are_lost_ = by_biography && heap_->breakdown != Breakdown::Biography;
 }
 
 void CensusCollector::begin_sample(const Event& event) {
@@ -79,8 +81,10 @@ std::optional<Heap> CensusCollector::finish(const CostCentreTable& centres, cons
     CostCentreTable::Resolver resolve(centres, heap.centres);
     if (std::ranges::count(is_stack_, true) > 0) heap.breakdown = Breakdown::Stack;
     if (heap.breakdown == Breakdown::Unknown) heap.breakdown = infer_breakdown(run.rts_flags, keys_.all());
+    heap.lacks_many = heap.breakdown == Breakdown::Retainer;
+    std::size_t spelt = 0;
     for (std::uint32_t key = 0; key < keys_.size(); ++key)
-        heap.bands.add(is_stack_[key] ? heap.band_of_stack(resolve(keys_[key]))
+        heap.bands.add(is_stack_[key] ? heap.band_of_stack(resolve(keys_[key]), false, spelt)
                                       : Band{parse_name(keys_[key], heap.breakdown)});
     if (diagnostics_.condition == Condition::Damaged) drop_unused_bands(heap);
     heap.number_namesakes();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "parsers/eventlog/event.h"
+#include "parsers/limits.h"
 #include "parsers/model/cost_centre.h"
 #include "parsers/model/id.h"
 #include "parsers/model/name_table.h"
@@ -17,6 +18,7 @@ public:
         Cursor fields = event.fields();
         const std::uint32_t id = fields.u32();
         CostCentre centre{std::string(fields.text()), std::string(fields.text()), std::string(fields.text())};
+        limits::all_name_bytes.enforce(bytes_ += sizeof(CostCentre) + event.payload.size());
         if (!fields.overran()) defined_[id] = std::move(centre);
     }
 
@@ -45,6 +47,7 @@ public:
 
 private:
     std::map<std::uint32_t, CostCentre> defined_;
+    std::size_t bytes_ = 0;
 };
 
 }  // namespace heapscope

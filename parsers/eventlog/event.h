@@ -20,6 +20,7 @@ enum class Tag : std::uint16_t {
     HeapInfo = 52,
     GcStatistics = 53,
     UserMarker = 58,
+    MemoryReturn = 90,
     BlocksSize = 91,
     HeapProfileBegin = 160,
     CostCentre = 161,

@@ -38,11 +38,15 @@ bool payload_agrees(const Event& event) {
     }
 }
 
+[[noreturn]] void refuse_header(std::uint64_t offset) {
+    throw Error("byte {}: the eventlog's header is damaged; was the file copied as text?", offset);
+}
+
 }  // namespace
 
 EventTypes::EventTypes(Input& input) {
     const auto take = [&](std::size_t count) {
-        limits::name_bytes.enforce(count);
+        if (count > longest_event) refuse_header(input.offset());
         const std::string_view bytes = input.peek(count).substr(0, count);
         if (bytes.size() < count)
             throw Error(
@@ -53,9 +57,7 @@ EventTypes::EventTypes(Input& input) {
         return bytes;
     };
     const auto expect = [&](std::string_view magic) {
-        if (take(magic.size()) != magic)
-            throw Error("byte {}: the eventlog's header is damaged; was the file copied as text?",
-                        input.offset() - magic.size());
+        if (take(magic.size()) != magic) refuse_header(input.offset() - magic.size());
     };
     using namespace std::string_view_literals;
     expect("hdrbhetb");

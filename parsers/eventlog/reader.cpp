@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "parsers/command_line.h"
 #include "parsers/eventlog/censuses.h"
 #include "parsers/eventlog/info_tables.h"
 #include "parsers/eventlog/runtime_events.h"
@@ -18,33 +19,20 @@ namespace {
 
 std::vector<Tag> wanted_tags(const ReadOptions& options) {
     using enum Tag;
-    std::vector tags{GcStart,
-                     GcEnd,
-                     RuntimeName,
-                     Arguments,
-                     WallClock,
-                     Allocated,
-                     HeapSize,
-                     Live,
-                     HeapInfo,
-                     GcStatistics,
-                     UserMarker,
-                     BlocksSize,
-                     HeapProfileBegin,
-                     CostCentre,
-                     SampleBegin,
-                     StackBand,
-                     NamedBand,
-                     SampleEnd,
-                     BiographySampleBegin,
-                     TimeSample,
-                     TimeProfileBegin,
-                     InfoTable,
-                     ConcurrentMarkBegin,
-                     ConcurrentMarkEnd,
-                     SyncBegin,
-                     SyncEnd,
-                     TickyDefinition,
+    std::vector tags{GcStart,           GcEnd,
+                     RuntimeName,       Arguments,
+                     WallClock,         Allocated,
+                     HeapSize,          Live,
+                     HeapInfo,          GcStatistics,
+                     UserMarker,        MemoryReturn,
+                     BlocksSize,        HeapProfileBegin,
+                     CostCentre,        SampleBegin,
+                     StackBand,         NamedBand,
+                     SampleEnd,         BiographySampleBegin,
+                     TimeSample,        TimeProfileBegin,
+                     InfoTable,         ConcurrentMarkBegin,
+                     ConcurrentMarkEnd, SyncBegin,
+                     SyncEnd,           TickyDefinition,
                      TickySample};
     if (options.messages_as_markers) tags.push_back(UserMessage);
     return tags;
@@ -106,6 +94,7 @@ private:
             case Tag::UserMarker:
                 profile_.markers.push_back({event.time(), std::string(event.payload)});
                 limits::markers.enforce(profile_.markers.size());
+                limits::all_name_bytes.enforce(marker_bytes_ += event.payload.size());
                 break;
             case Tag::RuntimeName:
             case Tag::Arguments:
@@ -122,11 +111,11 @@ private:
         fields.u32();
         if (event.tag == Tag::Arguments) {
             command_ = fields.rest();
-            std::ranges::replace(command_, '\0', ' ');
         } else if (event.tag == Tag::RuntimeName) {
             std::string_view name = fields.rest();  // `GHC-9.0.2 rts_thr_p`
             take_until(name, '-');
             version_ = take_until(name, ' ');
+            way_ = std::string(name) + '_';
         } else if (const std::uint64_t seconds = fields.u64(); seconds < (std::uint64_t{1} << 35U)) {
             date_ = fmt::format("{:%Y-%m-%d %H:%M} UTC", fmt::gmtime(static_cast<std::time_t>(seconds)));
         }
@@ -138,12 +127,17 @@ private:
     }
 
     void assemble() {
-        profile_.run = Run::from_command(command_);
+        std::vector<std::string_view> argv;
+        for (std::string_view rest = command_; !rest.empty();) argv.push_back(take_until(rest, '\0'));
+        profile_.run = run_of_argv(argv);
+        profile_.run.profiled = contains(way_, "_p_");
+        if (!way_.empty()) profile_.run.threaded = contains(way_, "_thr_");
         profile_.run.ghc_version = version_;
         profile_.run.date = date_;
         profile_.heap = censuses_.finish(centres_, profile_.run);
         profile_.tree = time_samples_.finish(centres_);
         profile_.runtime = runtime_.finish(from_nanoseconds(stream_.latest()));
+        if (profile_.runtime) profile_.runtime->misses_returned_memory = !stream_.types().has(Tag::MemoryReturn);
         profile_.ticky = ticky_.finish();
         std::ranges::stable_sort(profile_.markers, {}, &Marker::time);
 
@@ -158,7 +152,7 @@ private:
         profile_.diagnostics.append(
             {Condition::Unfinished,
              {fmt::format("the log has no end marker{}, so the program was killed or is still running, and what it had "
-                          "not yet written is missing; +RTS --eventlog-flush-interval=1 makes it write every second",
+                          "not yet written is missing; stop it with Ctrl-C (SIGINT), which lets it write everything",
                           empty ? " and holds little more than its header" : "")}});
     }
 
@@ -169,10 +163,12 @@ private:
     CensusCollector censuses_;
     TimeSampleCollector time_samples_;
     RuntimeCollector runtime_;
+    std::size_t marker_bytes_ = 0;
     InfoTableSpool info_tables_;
     TickyCollector ticky_;
     std::string command_;
     std::string version_;
+    std::string way_;
     std::string date_;
 };
 

@@ -11,7 +11,6 @@ namespace {
 constexpr std::uint32_t marking = 0x10000;
 constexpr std::uint32_t syncing = 0x10001;
 
-/// Each capability reports its own part of a collection, and the pause is their union.
 void merge_overlapping(std::deque<Interval>& intervals) {
     if (intervals.empty()) return;
     if (!std::ranges::is_sorted(intervals, {}, &Interval::time)) std::ranges::sort(intervals, {}, &Interval::time);
@@ -47,7 +46,16 @@ void RuntimeCollector::end_interval(std::uint32_t key, Seconds time, std::deque<
     if (start == open_intervals_.end() || start->second < 0) return;
     into.push_back({start->second, std::max(0.0, time - start->second)});
     start->second = -1;
-    if (runtime_.pauses.size() > 2 * merged_pauses_ + 100'000) {
+    limits::readings.enforce(into.size());
+}
+
+/// A pause is the interval of the capability that ran the collection, which is the one that posts its statistics. An
+/// idle one may post its end only just before the next start. The oldest logs have no statistics, and there the pause
+/// is the union over capabilities.
+void RuntimeCollector::end_collection(const Event& event) {
+    if (leaders_.erase(event.capability) > 0 || runtime_.collections.empty())
+        end_interval(event.capability, event.time(), runtime_.pauses);
+    if (runtime_.collections.empty() && runtime_.pauses.size() > 2 * merged_pauses_ + 100'000) {
         merge_overlapping(runtime_.pauses);
         merged_pauses_ = runtime_.pauses.size();
     }
@@ -60,30 +68,40 @@ bool RuntimeCollector::add(const Event& event) {
     const auto read_into = [&](std::deque<Reading>& series) {
         const auto bytes = size_field(fields);
         if (bytes) series.push_back({time, *bytes});
+        limits::readings.enforce(series.size());
         return bytes.has_value();
     };
     switch (event.tag) {
         case Tag::GcStart: open_intervals_[event.capability] = time; break;
         case Tag::SyncBegin: open_intervals_[syncing] = time; break;
         case Tag::ConcurrentMarkBegin: open_intervals_[marking] = time; break;
-        case Tag::GcEnd: end_interval(event.capability, time, runtime_.pauses); break;
-        case Tag::SyncEnd: end_interval(syncing, time, runtime_.pauses); break;
+        case Tag::GcEnd: end_collection(event); break;
+        case Tag::SyncEnd: end_interval(syncing, time, syncs_); break;
         case Tag::ConcurrentMarkEnd: end_interval(marking, time, runtime_.concurrent_marks); break;
         case Tag::HeapInfo: oldest_generation_ = fields.u16() - 1; break;
         case Tag::Live: return read_into(runtime_.live);
         case Tag::HeapSize: return read_into(runtime_.heap_size);
         case Tag::BlocksSize: return read_into(runtime_.blocks_size);
+        // The heap's size is read after memory is returned, so only this event has the most that was held.
+        case Tag::MemoryReturn:
+            runtime_.heap_size.push_back({time, Bytes{fields.u32()} << 20U});
+            limits::readings.enforce(runtime_.heap_size.size());
+            break;
         case Tag::Allocated: {
             const auto total = size_field(fields);  // a running one, for its capability
             Bytes& before = allocated_so_far_[event.capability];
             if (!total || *total < before) return false;
             runtime_.allocated.push_back({time, *total - std::exchange(before, *total)});
+            limits::readings.enforce(runtime_.allocated.size());
             break;
         }
         case Tag::GcStatistics: {
             const std::uint16_t generation = fields.u16();
             const auto copied = size_field(fields);
             if (!copied) return false;
+            if (runtime_.collections.empty()) runtime_.pauses.clear();
+            leaders_.insert(event.capability);
+            limits::readings.enforce(generations_.size());
             generations_.push_back(generation);
             runtime_.collections.push_back({time, *copied});
             break;
@@ -94,6 +112,7 @@ bool RuntimeCollector::add(const Event& event) {
 }
 
 std::optional<Runtime> RuntimeCollector::finish(Seconds end) {
+    runtime_.pauses.insert(runtime_.pauses.end(), syncs_.begin(), syncs_.end());
     if (runtime_.pauses.empty() && runtime_.allocated.empty() && runtime_.heap_size.empty() && runtime_.live.empty() &&
         runtime_.collections.empty())
         return std::nullopt;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "parsers/eventlog/event.h"
 #include "parsers/model/runtime.h"
@@ -19,7 +20,11 @@ public:
 private:
     void end_interval(std::uint32_t key, Seconds time, std::deque<Interval>& into);
 
+    void end_collection(const Event& event);
+
     Runtime runtime_;
+    std::deque<Interval> syncs_;       // the nonmoving collector's pauses
+    std::set<std::uint16_t> leaders_;  // the capabilities that have posted the statistics of their open collection
     std::map<std::uint16_t, Bytes> allocated_so_far_;  // by capability
     std::map<std::uint32_t, Seconds> open_intervals_;  // by capability or kind; negative once ended
     std::deque<std::uint16_t> generations_;            // of each collection

@@ -1,5 +1,6 @@
 #include "parsers/eventlog/time_samples.h"
 
+#include "parsers/limits.h"
 #include "parsers/model/tree_builder.h"
 
 namespace heapscope {
@@ -12,6 +13,7 @@ void TimeSampleCollector::add(const Event& event) {
     if (stack == counts_.size()) counts_.push_back(0);
     ++counts_[stack];
     if (keep_each_) tree_.samples.push_back({event.time(), NodeId(stack), capability});
+    limits::readings.enforce(std::max(tree_.samples.size(), counts_.size()));
 }
 
 std::optional<CallTree> TimeSampleCollector::finish(const CostCentreTable& centres) {

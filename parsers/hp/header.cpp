@@ -2,6 +2,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "parsers/command_line.h"
 #include "parsers/grammar.h"
 #include "parsers/limits.h"
 #include "parsers/strings.h"
@@ -39,12 +40,13 @@ void expect_unit(Input& input, const char* keyword, std::string_view unit) {
 
 Run read_hp_header(Input& input) {
     // An argument can hold a line break, so the job runs up to the line of the date.
-    std::string job(next_filled_line(input, "JOB"));
+    std::string job(trim(next_filled_line(input, "JOB")));
+    while (!job.starts_with("JOB")) job = trim(next_filled_line(input, "JOB"));  // a log's own lines, or a code fence
     const std::size_t job_line = input.line_number();
     std::optional<std::string> date;
     while (!date) {
         const std::string_view line = next_filled_line(input, "DATE");
-        if (line.starts_with("BEGIN_SAMPLE "))
+        if (trim(line).starts_with("BEGIN_SAMPLE "))
             throw Error("line {}: the header has no DATE line; the file was edited", input.line_number());
         date = field(line, "DATE");
         if (!date) job.append(" ").append(line);
@@ -55,8 +57,8 @@ Run read_hp_header(Input& input) {
     expect_unit(input, "SAMPLE_UNIT", "seconds");
     expect_unit(input, "VALUE_UNIT", "bytes");
 
-    Run run = Run::from_command(*command);
-    run.date = *date;
+    Run run = run_of_job(*command);
+    run.date = date->substr(0, date->find(export_mark));
     return run;
 }
 

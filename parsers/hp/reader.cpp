@@ -34,7 +34,7 @@ public:
     void finish() {
         if (state_ == State::Inside) lose("the file ends here, so the program was killed or is still running");
         auto& censuses = heap_.censuses;
-        if (!censuses.empty() && censuses.back().sizes.empty() && ended_between_samples_) {
+        if (has_closing_sample()) {
             heap_.closed = censuses.back().time;
             censuses.pop_back();
         } else if (state_ == State::Between) {
@@ -55,6 +55,10 @@ public:
 private:
     enum class State : std::uint8_t { Between, Inside, Lost };
 
+    [[nodiscard]] bool has_closing_sample() const {
+        return !heap_.censuses.empty() && heap_.censuses.back().sizes.empty() && ended_between_samples_;
+    }
+
     void name_bands() {
         heap_.bands.resize(names_.size());
         std::vector<std::string_view> labels;
@@ -63,6 +67,8 @@ private:
         } else {
             labels = names_.all();
         }
+        heap_.is_filtered = std::ranges::any_of(
+            profile_.run.rts_flags, [](std::string_view flag) { return flag.starts_with("-h") && flag.size() > 3; });
         heap_.breakdown = infer_breakdown(profile_.run.rts_flags, labels);
         for (const BandId id : heap_.bands.ids()) heap_.bands[id].name = parse_name(labels[id], heap_.breakdown);
     }
@@ -80,6 +86,11 @@ private:
                 throw Error("line {}: a second profile starts here; keep each run in a file of its own", line_);
             case HpToken::Kind::Band: lose("this band is outside any sample"); return;
             case HpToken::Kind::Unreadable:
+                if (has_closing_sample() &&
+                    !may_be_cut) {  // a log goes on after the profile; this is damage only if the profile goes on too
+                    if (stray_line_ == 0) stray_line_ = line_;
+                    return;
+                }
                 lose(may_be_cut
                          ? "the file ends in the middle of this line, so the program was killed or is still running"
                          : "this is neither a band with its size nor a keyword (two processes may have written the "
@@ -88,6 +99,9 @@ private:
     }
 
     void begin(Seconds time) {
+        if (const std::size_t line = std::exchange(stray_line_, 0); line > 0)
+            profile_.diagnostics.damage(
+                fmt::format("line {}: this is neither a band with its size nor a keyword", line));
         if (state_ == State::Inside) lose("a sample begins before the last one has ended");
         state_ = State::Inside;
         ended_between_samples_ = false;
@@ -103,6 +117,7 @@ private:
     }
 
     void keep(Census census) {
+        if (census.time < 0) census.time = heap_.censuses.empty() ? 0 : heap_.censuses.back().time;
         const bool first = !heap_.opened && heap_.censuses.empty();
         if (first && census.sizes.empty()) {
             heap_.opened = census.time;
@@ -136,6 +151,7 @@ private:
     State state_ = State::Between;
     Seconds time_ = 0;
     bool ended_between_samples_ = false;  // no sample has begun since the last one that was kept
+    std::size_t stray_line_ = 0;
     std::size_t steps_back_ = 0;
     std::size_t first_step_back_ = 0;
 };

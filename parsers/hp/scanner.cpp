@@ -13,9 +13,12 @@ using namespace grammar;
 std::optional<HpToken> scan_keyword(std::string_view line) {
     HpToken token{};
     Seconds time = 0;
-    if (matches(line, "BEGIN_SAMPLE" >> decimal, time)) {
+    // Mutator time is a difference of two clocks, and early in a run it can come out a little below zero.
+    const bool negative = contains(line, " -");
+    const auto sign = x3::omit[-x3::lit('-')];
+    if (matches(line, "BEGIN_SAMPLE" >> sign >> decimal, time)) {
         token.kind = Kind::Begin;
-    } else if (matches(line, "END_SAMPLE" >> decimal, time)) {
+    } else if (matches(line, "END_SAMPLE" >> sign >> decimal, time)) {
         token.kind = Kind::End;
     } else if (matches(line, x3::lexeme["MARK" >> blank] >> decimal, time)) {
         token.kind = Kind::Mark;
@@ -24,8 +27,8 @@ std::optional<HpToken> scan_keyword(std::string_view line) {
     } else {
         return std::nullopt;
     }
-    token.time = time;
-    if (time > limits::plausible_seconds) token.kind = Kind::Unreadable;
+    token.time = negative ? -time : time;
+    if (time > (negative ? 1 : limits::plausible_seconds)) token.kind = Kind::Unreadable;
     return token;
 }
 

@@ -145,6 +145,8 @@ Input decode(std::unique_ptr<Source> source) {
     }
     if (starts_with("\xFF\xFE") || starts_with("\xFE\xFF")) wrap<Utf16>(input);
     if (starts_with("\xEF\xBB\xBF")) input.skip(3);
+    if (starts_with("version https://git-lfs."))
+        throw Error("this is a Git LFS pointer, and not the file itself; fetch that with git lfs pull");
     return input;
 }
 

@@ -28,6 +28,7 @@ public:
 
     /// The census so far. The builder is then empty.
     [[nodiscard]] Census take(Seconds time) {
+        limits::band_sizes.enforce(taken_ += sizes_.size());
         Census census{time, total_, sizes_};
         clear();
         return census;
@@ -46,6 +47,7 @@ private:
     std::vector<std::uint32_t>
         positions_;  // where each band last stood in sizes_; stale positions fail the test in add
     Bytes total_ = 0;
+    std::size_t taken_ = 0;    // sizes, in all censuses so far
     std::vector<Bytes> sums_;  // by band, and all zero between calls of merged
 };
 

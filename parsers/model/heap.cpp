@@ -1,12 +1,16 @@
 #include "parsers/model/heap.h"
 
+#include "parsers/limits.h"
 #include "parsers/model/name_table.h"
 
 namespace heapscope {
 
-Band Heap::band_of_stack(std::vector<CentreId> stack, bool is_cut) const {
+Band Heap::band_of_stack(std::vector<CentreId> stack, bool is_cut, std::size_t& spelt) const {
     std::vector<std::string> frames;
-    for (const CentreId centre : stack) frames.push_back(centres[centre].name());
+    for (const CentreId centre : stack) {
+        frames.push_back(centres[centre].name());
+        limits::all_name_bytes.enforce(spelt += frames.back().size() + sizeof(std::string_view));
+    }
     if (stack.empty()) frames.emplace_back("MAIN");
     if (is_cut) frames.emplace_back("...");
     const bool has_source = !stack.empty() && centres[stack.front()].source.known();

@@ -70,8 +70,12 @@ struct Heap {
     std::optional<Seconds> opened;
     std::optional<Seconds> closed;
 
-    /// The band of a stack, with its name and source. `is_cut` says that the stack goes on outwards.
-    [[nodiscard]] Band band_of_stack(std::vector<CentreId> stack, bool is_cut = false) const;
+    bool is_filtered = false;  // by the runtime, as with +RTS -hcNAME, so that the censuses are meant to miss the rest
+    bool lacks_many = false;   // an eventlog of -hr leaves out the band MANY
+
+    /// The band of a stack, with its name and source. `is_cut` says that the stack goes on outwards. Stacks spell the
+    /// same labels out many times over, so `spelt` counts the bytes of all their names, up to a limit.
+    [[nodiscard]] Band band_of_stack(std::vector<CentreId> stack, bool is_cut, std::size_t& spelt) const;
     /// Gives bands that are different but share a name a number, as GHC does for -hc.
     void number_namesakes();
     /// Of its info tables.

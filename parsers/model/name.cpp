@@ -74,6 +74,11 @@ Name Name::of_unnamed_info_tables() {
     return pool;
 }
 
+Name Name::of_uncounted() {
+    static const Name name("(not in the censuses)", [](std::string_view /*text*/) { return Uncounted{}; });
+    return name;
+}
+
 Name Name::of_location(const SourceSpan& span) {
     return {span.text(), [&](std::string_view /*text*/) { return Location{span}; }};
 }

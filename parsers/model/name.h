@@ -63,7 +63,9 @@ public:
     struct Remainder {
         std::size_t bands = 0;
     };
-    using Identity = std::variant<Text, Stack, Closure, Info, Location, Remainder>;
+    /// The live data that no census counts.
+    struct Uncounted {};
+    using Identity = std::variant<Text, Stack, Closure, Info, Location, Remainder, Uncounted>;
 
     Name() = default;
     Name(std::string text);
@@ -82,6 +84,7 @@ public:
     /// `step (Int, THUNK_2_0) Main.hs:12:5-20`.
     [[nodiscard]] static Name of_info_table(std::uint64_t address, InfoTable table);
     [[nodiscard]] static Name of_unnamed_info_tables();
+    [[nodiscard]] static Name of_uncounted();
     [[nodiscard]] static Name of_location(const SourceSpan& span);
     /// Without text, it is shown as a count of other bands.
     [[nodiscard]] static Name of_remainder(std::size_t bands, std::string text = "");

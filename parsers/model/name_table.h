@@ -46,6 +46,7 @@ private:
 
     std::unique_ptr<std::pmr::monotonic_buffer_resource> text_ =
         std::make_unique<std::pmr::monotonic_buffer_resource>();
+    std::size_t bytes_ = 0;
     std::vector<std::string_view> names_;
     tsl::robin_map<std::string_view, std::uint32_t, Hash, std::equal_to<>, std::allocator<Entry>, true> ids_;
 };

@@ -1,6 +1,7 @@
 // What a file says about the run that made it.
 #pragma once
 
+#include <algorithm>
 #include <ctime>
 #include <optional>
 #include <string>
@@ -11,18 +12,26 @@ namespace heapscope {
 
 /// A field is empty when the file does not give it.
 struct Run {
-    std::string program;  // without its folder
-    std::string command;
+    std::string program;                 // without its folder
+    std::vector<std::string> rts_flags;  // any file in them is without its folder too
+    std::string command;                 // what outputs show: the two above
+
+    // These can hold passwords, and are shown only when users ask for them.
     std::string arguments;  // those that are not for the runtime
-    std::string date;       // local time, as in `Tue Mar  4 09:15 2025`
+    std::string whole_command;
+
+    std::string date;  // local time, as in `Tue Mar  4 09:15 2025`, or `2025-03-04 08:15 UTC`
     bool date_is_end = false;
     std::string ghc_version;
-    std::vector<std::string> rts_flags;
+    bool profiled = false;  // known to be built with -prof
+    std::optional<bool> threaded;
 
-    /// The date as seconds, for comparing with another of the same machine.
-    [[nodiscard]] std::optional<std::time_t> local_time() const;
+    [[nodiscard]] bool has_flag(std::string_view start) const {
+        return std::ranges::any_of(rts_flags, [start](std::string_view flag) { return flag.starts_with(start); });
+    }
 
-    [[nodiscard]] static Run from_command(std::string_view command);
+    /// The date as seconds, taken as if its time zone were UTC.
+    [[nodiscard]] std::optional<std::time_t> timestamp() const;
 };
 
 }  // namespace heapscope

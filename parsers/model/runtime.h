@@ -18,6 +18,7 @@ struct RuntimeTotals {
     std::optional<double> major_count;
     std::optional<Seconds> gc_cpu;
     std::optional<Seconds> gc_elapsed;
+    std::optional<Seconds> mutator_cpu;
     std::optional<Seconds> total_cpu;
     std::optional<Seconds> total_elapsed;
     std::optional<Seconds> max_pause;
@@ -46,11 +47,13 @@ struct Runtime {
 
     Seconds start = 0;
     Seconds end = 0;
-    std::deque<Reading> live;         // after major collections
-    std::deque<Reading> live_bound;   // after every collection; a minor one counts all older data as live
-    std::deque<Reading> heap_size;    // taken from the operating system
-    std::deque<Reading> blocks_size;  // of that, what is in use
-    std::deque<Reading> allocated;    // since the reading before
+    Seconds resolution = 0;               // to which pauses are rounded
+    bool misses_returned_memory = false;  // before GHC 9.2, a log has the heap's size only after memory is returned
+    std::deque<Reading> live;             // after major collections
+    std::deque<Reading> live_bound;       // after every collection; a minor one counts all older data as live
+    std::deque<Reading> heap_size;        // taken from the operating system
+    std::deque<Reading> blocks_size;      // of that, what is in use
+    std::deque<Reading> allocated;        // since the reading before
     std::deque<Collection> collections;
     std::deque<Interval> pauses;            // they do not overlap
     std::deque<Interval> concurrent_marks;  // of the nonmoving collector, while the program runs

@@ -10,6 +10,7 @@
 #include "parsers/model/name_table.h"
 #include "parsers/prof/json_repair.h"
 
+#include "parsers/command_line.h"
 #include "parsers/strings.h"
 
 namespace heapscope {
@@ -157,14 +158,15 @@ public:
     bool String(const char* text, rapidjson::SizeType length, bool) {
         const std::string_view value(text, length);
         limits::name_bytes.enforce(length);
+        limits::all_name_bytes.enforce(text_bytes_ += sizeof(std::string) + length);
         if (in_tree_) return Default();
         if (depth_ > 1) {
             if (field_ == Field::Label) centre_.label = value;
             if (field_ == Field::Module) centre_.module = value;
             if (field_ == Field::Source) centre_.source = restore_backslashes(value);
         } else {
-            if (section_ == "arguments") arguments_.append(" ").append(value);
-            if (section_ == "rts_arguments") rts_arguments_.append(" ").append(value);
+            if (section_ == "arguments") arguments_.emplace_back(value);
+            if (section_ == "rts_arguments") rts_arguments_.emplace_back(value);
             if (section_ == "end_time") date_ = value;
         }
         return true;
@@ -180,7 +182,9 @@ public:
         for (Node& node : tree_.nodes) {
             if (node.centre == no_id) node.centre = centre_for(0);
         }
-        profile_.run = Run::from_command(arguments_ + " +RTS" + rts_arguments_);
+        const std::vector<std::string_view> argv(arguments_.begin(), arguments_.end());
+        const std::vector<std::string_view> flags(rts_arguments_.begin(), rts_arguments_.end());
+        if (!argv.empty()) profile_.run = run_of(argv.front(), std::span(argv).subspan(1), flags);
         profile_.run.date = date_;
         profile_.run.date_is_end = true;
     }
@@ -201,6 +205,7 @@ private:
     std::string section_;
     bool in_tree_ = false;
     Field field_ = Field::Other;
+    std::size_t text_bytes_ = 0;
     int totals_seen_ = 0;
 
     tsl::robin_map<std::uint64_t, CentreId, MixedBits> centres_;
@@ -208,8 +213,8 @@ private:
     CentreId centre_id_;
     std::vector<std::pair<NodeId, Node*>> path_;
     std::size_t node_count_ = 0;
-    std::string arguments_;
-    std::string rts_arguments_;
+    std::vector<std::string> arguments_;
+    std::vector<std::string> rts_arguments_;
     std::string date_;
 };
 // NOLINTEND(readability-convert-member-functions-to-static, readability-named-parameter)

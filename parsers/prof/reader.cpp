@@ -8,20 +8,23 @@
 
 namespace heapscope {
 
-bool looks_like_prof(std::string_view start) {
-    start = trim(start);
-    const bool is_json =
-        start.starts_with('{') && (contains(start, "\"program\"") || contains(start, "\"cost_centres\""));
-    return is_json || start.starts_with("Retainer ") || contains(start, text_report_title);
+bool looks_like_json_report(std::string_view start) {
+    return trim(start).starts_with('{') && (contains(start, "\"program\":") || contains(start, "\"cost_centres\":")) &&
+           !contains(start, "\"schema\":");
+}
+
+bool looks_like_text_report(std::string_view start) {
+    return trim(start).starts_with("Retainer ") || contains(start, text_report_title);
 }
 
 Profile read_prof(Input& input, const ReadOptions& options) {
     Profile profile{.format = FileKind::Prof};
     // The first line of a JSON report can be all of it, so it is not taken as a line.
-    while (!trim(input.peek(64).substr(0, 64)).starts_with('{')) {
+    const auto is_at_json = [&] { return looks_like_json_report(input.peek(4096).substr(0, 4096)); };
+    while (!is_at_json()) {
         const auto line = input.next_line();
         if (!line) return profile;
-        if (contains(*line, text_report_title)) {
+        if (contains(*line, text_report_title) || trim(*line).starts_with("total time")) {
             read_text_report(std::string(*line), input, profile, options);
             return profile;
         }

@@ -7,7 +7,8 @@
 
 namespace heapscope {
 
-[[nodiscard]] bool looks_like_prof(std::string_view start);
+[[nodiscard]] bool looks_like_json_report(std::string_view start);
+[[nodiscard]] bool looks_like_text_report(std::string_view start);
 [[nodiscard]] Profile read_prof(Input& input, const ReadOptions& options);
 
 }  // namespace heapscope

@@ -1,6 +1,7 @@
 #include "parsers/prof/row.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "parsers/grammar.h"
 #include "parsers/limits.h"
@@ -90,11 +91,21 @@ bool make_key(std::string_view names, const ProfColumns& columns, ProfRow& row, 
 
     // A label can hold blanks, so it is cut at the column if a module starts there; if not, it is the first word.
     std::size_t cut = byte_offset(names, columns.module);
+    if (cut == start && start > columns.indent) {
+        row.depth = no_id;
+        key.assign(1, '\n').append(names.substr(cut));
+        return true;
+    }
     const bool at_module = cut > start && cut < names.size() && names[cut - 1] == ' ' && !is_lower(names[cut]) &&
                            !is_blank(names[cut]) && names[cut] != '<' &&
                            contains(names.substr(cut), " ") == columns.has_source;
     if (!at_module) cut = names.find_first_not_of(" \t", names.find_first_of(" \t", start));
     if (cut == npos) return false;
+    if (!at_module) {
+        const auto before =
+            static_cast<std::size_t>(std::ranges::count_if(names.substr(0, cut), std::not_fn(is_continuation)));
+        row.shift = static_cast<std::uint32_t>(columns.module - std::min(columns.module, before));
+    }
     key.assign(trim_end(names.substr(start, cut - start))).append(1, '\n').append(names.substr(cut));
     return true;
 }

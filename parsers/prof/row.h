@@ -5,6 +5,7 @@
 #include <string>
 
 #include "parsers/model/cost_centre.h"
+#include "parsers/model/id.h"
 
 namespace heapscope {
 
@@ -24,7 +25,9 @@ struct ProfColumns {
 };
 
 struct ProfRow {
-    std::uint32_t depth = 0;
+    std::uint32_t depth = 0;  // no_id for a cost centre with an empty label, whose indentation cannot be seen
+    std::uint32_t shift =
+        0;  // how far its module stands to the left of its column, as when the indentation was trimmed
     std::uint32_t number = 0;
     std::uint64_t entries = 0;
     std::uint64_t ticks = 0;

@@ -8,6 +8,7 @@
 #include "parsers/input/pipeline.h"
 #include "parsers/input/shared_names.h"
 #include "parsers/limits.h"
+#include "parsers/prof/nesting.h"
 #include "parsers/prof/retainer_log.h"
 #include "parsers/prof/row.h"
 #include "parsers/prof/text_report.h"
@@ -73,8 +74,8 @@ public:
                 const bool trusted =
                     columns->is_exact && std::abs(exact.bytes - rounded.bytes) <= 0.001 * tree_.total.bytes;
                 tree_.listed[centre_of(key)] += trusted ? exact : rounded;
-            } else if (!contains(*line, "inherited")) {
-                on_other_line(*line);
+            } else if (!contains(*line, "inherited") && !is_aside(*line)) {
+                lose_line(line_);
             }
         }
         return std::nullopt;
@@ -90,19 +91,22 @@ public:
             auto other = batch.others.begin();
             for (const auto& [row, key] : batch.lines) {
                 ++line_;
+                const std::string_view text = key == no_id ? std::string_view(*other++) : "";
                 if (key != no_id) {
-                    add_row(row, CentreId(centres[key]));
-                } else if (const std::string& text = *other++;
-                           !on_other_line(text) && text.starts_with(' ') && !tree_.nodes.empty()) {
-                    // The rows below it must not pass for children of the row above.
-                    add_row({.depth = static_cast<std::uint32_t>(text.find_first_not_of(' ')), .number = no_id},
-                            centre_of("(unreadable row)\n"));
+                    on_row(row, CentreId(centres[key]));
+                } else if (!is_aside(text)) {
+                    on_unreadable_line(text, batch.last_line_open && other == batch.others.end() && !last_row_open_);
                 }
             }
         }).run();
     }
 
     void finish() {
+        if (leftover_rows_ > 0)
+            profile_.diagnostics.damage(
+                fmt::format("line {}: the report is whole before here, so the {} rows from here on are left out; they "
+                            "may be the rest of an earlier report in the same file",
+                            first_leftover_, leftover_rows_));
         if (last_row_open_ && !tree_.rounded && missing_share() > 0)
             sum_ -= std::exchange(tree_.nodes.back().self, {});  // cut inside a number
         if (tree_.nodes.empty()) {
@@ -110,11 +114,15 @@ public:
                 fmt::format("line {}: the report ends before its tree of stacks; only the cost centres of its first "
                             "table are known",
                             line_));
-            tree_.has_stacks = false;
-            tree_.rounded = false;
+            drop_stacks();
             tree_.nodes.push_back({.centre = centre_of("MAIN\nMAIN <built-in>")});
             for (const auto& [centre, cost] : tree_.listed)
                 tree_.nodes.push_back({.parent = root_node, .centre = centre, .self = cost});
+        } else if (nesting_.is_lost()) {
+            profile_.diagnostics.damage(
+                "the rows have lost their indentation, so only each cost centre's own cost is known, and not who "
+                "called it");
+            drop_stacks();
         } else if (const double missing = missing_share(); missing > 0) {
             profile_.diagnostics.damage(fmt::format(
                 "line {}: the rows end with {:.2g}% of the cost unaccounted for, so the report is cut or has lost rows",
@@ -125,11 +133,6 @@ public:
     }
 
 private:
-    struct Open {
-        std::uint32_t depth;
-        NodeId node;
-    };
-
     /// With under a thousand ticks, a tenth of a percent still tells the exact count.
     [[nodiscard]] Cost from_shares(std::uint16_t time, std::uint16_t alloc) const {
         const double ticks = time * tree_.total.ticks / 1000;
@@ -143,8 +146,42 @@ private:
         return id;
     }
 
+    /// Whether the rows so far account for all of the report's cost.
+    [[nodiscard]] bool is_whole() const {
+        if (tree_.nodes.empty()) return false;
+        return tree_.rounded ? nesting_.is_explained()
+                             : sum_.ticks >= tree_.total.ticks && sum_.bytes >= tree_.total.bytes;
+    }
+
+    /// A report that was written over a longer one has the rest of that after its end.
+    void on_row(const ProfRow& row, CentreId centre) {
+        if (!ended_ && is_whole()) {
+            const bool is_repeat = row.number < seen_.size() && seen_[row.number];
+            ended_ = is_repeat || (tree_.rounded ? !nesting_.has_room_for(row) : row.ticks + row.bytes > 0);
+        }
+        if (!ended_) {
+            if (const std::size_t line = std::exchange(stray_line_, 0); line > 0) lose_line(line);
+            add_row(row, centre);
+        } else if (leftover_rows_++ == 0) {
+            first_leftover_ = line_;
+        }
+    }
+
+    void on_unreadable_line(std::string_view text, bool may_be_cut) {
+        // A log goes on after the report, so other text there is damage only if the report then goes on too.
+        const bool is_like_row = text.starts_with(' ') && (may_be_cut || is_digit(text.back()));
+        if (ended_ || (is_whole() && !is_like_row)) {
+            if (stray_line_ == 0) stray_line_ = line_;
+            return;
+        }
+        lose_line(line_);
+        // The rows below it must not pass for children of the row above.
+        if (text.starts_with(' ') && !tree_.nodes.empty())
+            add_row({.depth = static_cast<std::uint32_t>(text.find_first_not_of(' ')), .number = no_id},
+                    centre_of("(unreadable row)\n"));
+    }
+
     void add_row(const ProfRow& row, CentreId centre) {
-        while (path_.size() > 1 && path_.back().depth >= row.depth) path_.pop_back();
         Cost self{static_cast<double>(row.ticks), static_cast<double>(row.bytes)};
         if (tree_.rounded) {
             self = from_shares(row.time_share, row.alloc_share);
@@ -152,50 +189,50 @@ private:
         }
         self.entries = static_cast<double>(row.entries);
         sum_ += self;
-        tree_.nodes.push_back({path_.empty() ? NodeId() : path_.back().node, centre, row.number, self});
-        path_.push_back({row.depth, NodeId(node_count_++)});
+        tree_.nodes.push_back({nesting_.add(row, NodeId(node_count_++)), centre, row.number, self});
         limits::tree_nodes.enforce(node_count_);
-        limits::tree_depth.enforce(path_.size());
+        if (row.number > limits::tree_nodes.most) return;
+        if (row.number >= seen_.size()) seen_.resize(2 * std::size_t{row.number} + 1);
+        seen_[row.number] = true;
     }
 
-    /// False if the line is damage.
-    bool on_other_line(std::string_view line) {
-        if (trim(line).empty() || read_retainer_line(line, profile_)) return true;
+    /// Whether the line is one of those that GHC writes around the tables.
+    bool is_aside(std::string_view line) {
         if (contains(line, text_report_title))
             throw Error("line {}: a second report starts here; keep each in a file of its own", line_);
-        profile_.diagnostics.damage(fmt::format("line {}: this is not a whole row, and is left out", line_));
-        return false;
+        return trim(line).empty() || read_retainer_line(line, profile_);
+    }
+
+    void lose_line(std::size_t line) {
+        profile_.diagnostics.damage(fmt::format("line {}: this is not a whole row, and is left out", line));
+    }
+
+    /// Keeps each cost centre's own cost, and nothing of who called it.
+    void drop_stacks() {
+        tree_.has_stacks = false;
+        tree_.rounded = false;
+        tree_.printed_inherited.clear();
+        for (Node& node : tree_.nodes | std::views::drop(1))
+            node = {.parent = root_node, .centre = node.centre, .self = node.self};
     }
 
     /// A report has no closing line, so only its sums show that it was cut between rows.
     [[nodiscard]] double missing_share() const {
-        const auto share_of = [&](const Cost& gap) {
-            return std::max(gap.ticks / std::max(tree_.total.ticks, 1.0), gap.bytes / std::max(tree_.total.bytes, 1.0));
-        };
-        if (!tree_.rounded) return share_of({tree_.total.ticks - sum_.ticks, tree_.total.bytes - sum_.bytes});
-
-        // The last row and its ancestors are the ones that could have lost children.
-        std::map<NodeId, std::pair<Cost, int>> gaps;
-        for (const Open& open : path_)
-            (gaps[open.node].first = tree_.printed_inherited[open.node]) -= tree_.nodes[open.node].self;
-        for (const NodeId node : tree_.nodes.ids()) {
-            if (const auto gap = gaps.find(tree_.nodes[node].parent); gap != gaps.end()) {
-                gap->second.first -= tree_.printed_inherited[node];
-                ++gap->second.second;
-            }
-        }
-        double missing = 0;
-        for (const auto& [node, gap] : gaps) {
-            if (const double share = share_of(gap.first); share > 0.0005 * (gap.second + 2) + 1e-9) missing += share;
-        }
-        return missing;
+        if (tree_.rounded) return nesting_.unexplained_share();
+        return std::max((tree_.total.ticks - sum_.ticks) / std::max(tree_.total.ticks, 1.0),
+                        (tree_.total.bytes - sum_.bytes) / std::max(tree_.total.bytes, 1.0));
     }
 
     Profile& profile_;
     CallTree& tree_;
     NameTable identities_;
-    std::vector<Open> path_;
+    Nesting nesting_;
+    std::vector<bool> seen_;  // by the number of a stack
     std::size_t node_count_ = 0;
+    bool ended_ = false;
+    std::size_t stray_line_ = 0;
+    std::size_t leftover_rows_ = 0;
+    std::size_t first_leftover_ = 0;
     Cost sum_;
     bool last_row_open_ = false;
     std::size_t line_ = 0;

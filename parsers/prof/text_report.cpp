@@ -1,5 +1,6 @@
 #include "parsers/prof/text_report.h"
 
+#include "parsers/command_line.h"
 #include "parsers/grammar.h"
 #include "parsers/limits.h"
 #include "parsers/prof/tables.h"
@@ -15,7 +16,8 @@ std::string_view next_header_line(Input& input) {
     throw Error("line {}: the report ends before its totals, so nothing can be read from it", input.line_number());
 }
 
-void read_header(const std::string& title_line, Input& input, Profile& profile, CallTree& tree) {
+/// Returns the line with the total time.
+std::string_view read_title(std::string_view title_line, Input& input, Run& run) {
     // An argument can hold a line break, so the command runs up to the totals.
     std::string command;
     std::string_view line;
@@ -23,10 +25,13 @@ void read_header(const std::string& title_line, Input& input, Profile& profile, 
         if (!line.empty()) command.append(" ").append(line);
         limits::line_bytes.enforce(command.size());
     }
-    profile.run = Run::from_command(command);
-    profile.run.date = trim(std::string_view(title_line).substr(0, title_line.find(text_report_title)));
-    profile.run.date_is_end = true;
+    run = run_of_report(command);
+    run.date = trim(title_line.substr(0, title_line.find(text_report_title)));
+    run.date_is_end = true;
+    return line;
+}
 
+void read_totals(std::string_view line, Input& input, CallTree& tree) {
     const x3::symbols<Seconds> units{{"us", 1e-6}, {"ms", 1e-3}};
     std::uint64_t interval = 0;
     Seconds unit = 0;
@@ -47,8 +52,10 @@ void read_header(const std::string& title_line, Input& input, Profile& profile, 
 
 }  // namespace
 
-void read_text_report(const std::string& title_line, Input& input, Profile& profile, const ReadOptions& options) {
-    read_header(title_line, input, profile, profile.tree.emplace());
+void read_text_report(const std::string& first_line, Input& input, Profile& profile, const ReadOptions& options) {
+    const bool has_title = contains(first_line, text_report_title);
+    read_totals(has_title ? read_title(first_line, input, profile.run) : trim(first_line), input,
+                profile.tree.emplace());
     read_prof_tables(input, profile, options.threads);
 }
 

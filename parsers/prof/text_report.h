@@ -9,7 +9,7 @@ namespace heapscope {
 
 constexpr std::string_view text_report_title = "Time and Allocation Profiling Report";
 
-/// Goes on from the line with the title.
-void read_text_report(const std::string& title_line, Input& input, Profile& profile, const ReadOptions& options);
+/// Goes on from the line with the title or, in an excerpt, from the one with the total time.
+void read_text_report(const std::string& first_line, Input& input, Profile& profile, const ReadOptions& options);
 
 }  // namespace heapscope

@@ -4,7 +4,9 @@
 #include <array>
 #include <map>
 
+#include "parsers/command_line.h"
 #include "parsers/grammar.h"
+#include "parsers/input/pasted.h"
 #include "parsers/limits.h"
 #include "parsers/strings.h"
 
@@ -27,6 +29,22 @@ std::optional<double> number_before(std::string_view line, std::string_view word
     return matches(line.substr(line.find_last_of(" \t") + 1), grouped, number) ? std::optional(number) : std::nullopt;
 }
 
+/// A line of -s that an excerpt can start with.
+bool is_summary_line(std::string_view line) {
+    return number_before(line, " bytes copied during GC") || number_before(line, " bytes maximum ") ||
+           contains(line, " total memory in use (") || (contains(line, "Gen ") && contains(line, " colls,")) ||
+           (contains(line, " time ") && line.ends_with("s elapsed)"));
+}
+
+/// Whether `parser` matches the line from one of its words on. A log or a reply can put anything before it.
+template <class Parser, class... Attributes>
+bool ends_in(std::string_view line, const Parser& parser, Attributes&... attributes) {
+    for (line = trim(line); !line.empty(); line = trim(line.substr(std::min(line.size(), line.find_first_of(" \t"))))) {
+        if (matches(line, parser, attributes...)) return true;
+    }
+    return false;
+}
+
 class StatisticsReader {
 public:
     void read(std::string_view line, std::size_t number) {
@@ -39,7 +57,7 @@ public:
 
     std::optional<Profile> finish() {
         RuntimeTotals& totals = runtime_.stated;
-        if (!totals.allocated && generations_.empty()) return std::nullopt;
+        if (!totals.allocated && !in_summary_ && generations_.empty()) return std::nullopt;
         if (pause_time_ > 0 && totals.gc_count > 0) totals.mean_pause = pause_time_ / *totals.gc_count;
 
         // Only a collection of the oldest generation measures what is live.
@@ -49,7 +67,7 @@ public:
             if (runtime_.collections[i].major) runtime_.live.push_back(runtime_.live_bound[i]);
         }
         runtime_.end = std::max(runtime_.end, totals.total_elapsed.value_or(0));
-        if (!totals.allocated) {
+        if (!totals.allocated && !in_summary_) {
             profile_.diagnostics.warn(fmt::format("line {}: the list of collections has no summary after it, so the "
                                                   "program was killed or is still running",
                                                   line_),
@@ -59,8 +77,7 @@ public:
                 fmt::format("line {}: the statistics are cut short; the later figures are missing", line_));
         }
         // A sum over the generations may lack one.
-        if (profile_.diagnostics.condition == Condition::Damaged && oldest_)
-            totals.gc_count = totals.major_count = totals.mean_pause = std::nullopt;
+        if (oldest_ && (lost_line_ || !ended_)) totals.gc_count = totals.major_count = totals.mean_pause = std::nullopt;
         profile_.runtime = std::move(runtime_);
         return std::move(profile_);
     }
@@ -68,14 +85,12 @@ public:
 private:
     /// A file named in the flag starts with `'./demo' +RTS '-sout.txt'`.
     void read_command(std::string_view line) {
-        if (!line.starts_with('\'') || !contains(line, "+RTS")) return;
-        std::string command(line);
-        std::erase(command, '\'');
-        profile_.run = Run::from_command(command);
+        const std::size_t start = line.find('\'');
+        if (start != npos && line.ends_with('\'')) profile_.run = run_of_statistics(line.substr(start));
     }
 
     void start_totals(double allocated) {
-        if (runtime_.stated.allocated) refuse_second_run();
+        if (runtime_.stated.allocated || in_summary_) refuse_second_run();
         runtime_.stated.allocated = allocated;
     }
 
@@ -96,7 +111,7 @@ private:
         Seconds time = 0;
         std::uint64_t generation = 0;
         const auto unused = x3::omit[decimal];
-        if (!matches(line,
+        if (!ends_in(line,
                      grouped >> grouped >> grouped >> unused >> decimal >> unused >> decimal >> unused >> unused >>
                          "(Gen:" >> natural >> ')',
                      allocated, copied, live, pause, time, generation) ||
@@ -111,12 +126,15 @@ private:
         runtime_.live_bound.push_back({time, static_cast<Bytes>(live)});
         runtime_.collections.push_back({time, static_cast<Bytes>(copied)});
         runtime_.pauses.push_back({std::max(0.0, time - pause), pause});
+        runtime_.resolution = 0.001;
+        limits::readings.enforce(generations_.size());
         generations_.push_back(generation);
         highest_collected_ = std::max(highest_collected_, generation);
         return true;
     }
 
     void lose_line(std::string_view what) {
+        lost_line_ = true;
         profile_.diagnostics.damage(fmt::format(
             "line {}: {} cannot be read; other output may have broken into it, which +RTS -sFILE avoids", line_, what));
     }
@@ -135,9 +153,17 @@ private:
         constexpr std::string_view first_words = " bytes allocated in the heap";
         if (const auto allocated = number_before(line, first_words)) {
             start_totals(*allocated);
+            in_summary_ = true;
             padded_ = line.find(first_words) == size_column;
         }
-        if (!totals.allocated || ended_) return false;
+        if (!in_summary_ && !ended_ && is_summary_line(line)) {
+            in_summary_ = true;
+            profile_.diagnostics.damage(
+                fmt::format("line {}: the statistics lack their first lines, from `bytes allocated in the heap` on, so "
+                            "those figures are missing",
+                            line_));
+        }
+        if (!in_summary_ || ended_) return false;
         const auto take_size = [&](std::string_view words, std::optional<double>& figure, double unit = 1) {
             if (padded_ && line.find(words) < size_column) return false;  // the rest of a line cut in its number
             const auto number = number_before(line, words);
@@ -158,27 +184,29 @@ private:
         Seconds elapsed = 0;
         Seconds longest = 0;
         const auto times = x3::lit("time") >> seconds >> '(' >> seconds >> "elapsed)";
-        if (matches(line,
+        if (ends_in(line,
                     "Gen" >> natural >> grouped >> "colls," >> x3::omit[grouped] >> "par" >> x3::omit[seconds] >>
                         seconds >> x3::omit[seconds] >> seconds,
                     generation, count, elapsed, longest)) {
             add_generation(generation, count);
             pause_time_ += elapsed;
             totals.max_pause = std::max(totals.max_pause.value_or(0), longest);
-        } else if (matches(line, "Gen" >> x3::omit[natural >> grouped >> "syncs," >> seconds >> seconds] >> seconds,
+        } else if (ends_in(line, "Gen" >> x3::omit[natural >> grouped >> "syncs," >> seconds >> seconds] >> seconds,
                            longest)) {
             totals.max_pause = std::max(totals.max_pause.value_or(0), longest);
-        } else if (matches(line, "Generation" >> natural >> ':' >> grouped >> "collections" >> anything, generation,
+        } else if (ends_in(line, "Generation" >> natural >> ':' >> grouped >> "collections" >> anything, generation,
                            count) ||
-                   matches(line, grouped >> "collections in generation" >> natural >> anything, count,
+                   ends_in(line, grouped >> "collections in generation" >> natural >> anything, count,
                            generation)) {  // GHC 6
             add_generation(generation, count);
-        } else if (matches(line, "GC" >> times, cpu, elapsed)) {
+        } else if (ends_in(line, "MUT" >> times, cpu, elapsed)) {
+            totals.mutator_cpu = cpu;
+        } else if (!contains(line, "CONC GC") && ends_in(line, "GC" >> times, cpu, elapsed)) {
             std::tie(totals.gc_cpu, totals.gc_elapsed) = std::tie(cpu, elapsed);
-        } else if (matches(line, "Total" >> times, cpu, elapsed)) {
+        } else if (ends_in(line, "Total" >> times, cpu, elapsed)) {
             std::tie(totals.total_cpu, totals.total_elapsed) = std::tie(cpu, elapsed);
             ended_ = true;
-            if (totals.major_count > 0 && !totals.max_live) lose_line("the maximum residency");
+            if (totals.allocated && totals.major_count > 0 && !totals.max_live) lose_line("the maximum residency");
         } else {
             for (const std::string_view words :
                  {"bytes copied", "maximum residency", "total memory in use", " colls,"}) {
@@ -212,6 +240,7 @@ private:
                            .major_count = sizes[3],
                            .gc_cpu = times[4],
                            .gc_elapsed = times[5],
+                           .mutator_cpu = times[2],
                            .total_cpu = times[0] + times[2] + times[4],
                            .total_elapsed = times[1] + times[3] + times[5]};
         return ended_ = true;
@@ -219,7 +248,7 @@ private:
 
     /// A line of -t --machine-readable.
     bool read_pair(std::string_view line) {
-        if (in_list_ && trim(line) == "]") return ended_ = true;
+        if (in_list_ && (trim(line) == "]" || line.ends_with(" ]"))) return ended_ = true;
         const std::size_t start = line.find("(\"");
         std::string key;
         double value = 0;
@@ -240,6 +269,7 @@ private:
             {"copied_bytes", &RuntimeTotals::copied},
             {"GC_cpu_seconds", &RuntimeTotals::gc_cpu},
             {"GC_wall_seconds", &RuntimeTotals::gc_elapsed},
+            {"mut_cpu_seconds", &RuntimeTotals::mutator_cpu},
             {"total_cpu_seconds", &RuntimeTotals::total_cpu},
             {"total_wall_seconds", &RuntimeTotals::total_elapsed}};
         if (const auto figure = figures.find(key); figure != figures.end()) totals.*figure->second = value;
@@ -262,16 +292,23 @@ private:
     std::uint64_t highest_collected_ = 0;
     std::optional<std::uint64_t> oldest_;
     Seconds pause_time_ = 0;
+    bool lost_line_ = false;
     bool padded_ = false;
+    bool in_summary_ = false;
     bool in_list_ = false;
     bool ended_ = false;
 };
 
 }  // namespace
 
+bool mentions_statistics(std::string_view text) {
+    return std::ranges::any_of(std::array{"bytes allocated", "maximum residency", "<<ghc:", "(Gen:", "s elapsed)"},
+                               [text](std::string_view words) { return contains(text, words); });
+}
+
 std::optional<Profile> read_statistics(Input& input) {
     StatisticsReader reader;
-    while (const auto line = input.next_line()) reader.read(*line, input.line_number());
+    while (const auto line = input.next_line()) reader.read(trim_end(plain_line(*line)), input.line_number());
     return reader.finish();
 }
 

@@ -8,6 +8,9 @@
 
 namespace heapscope {
 
+/// Whether the text has any of the words that only these lines have.
+[[nodiscard]] bool mentions_statistics(std::string_view text);
+
 /// Nothing if the input holds no statistics.
 [[nodiscard]] std::optional<Profile> read_statistics(Input& input);
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <filesystem>
 
 #include "analysis/compare/shared_layers.h"
 #include "render/chart/bar_chart.h"
@@ -51,7 +50,7 @@ HeapPair heap_pair_of(const Analysis& before, const Analysis& now, const Alignme
     for (std::size_t i = 0; i < requests.size(); ++i) requests[i].weight += old_layers.layers[i].figures.mean;
     const std::vector<Fill> fills = assign_fills(requests, palette);
     const auto caption = [](std::string_view side, const Analysis& run) {
-        return fmt::format("{}: {}", side, std::filesystem::path(run.profile().file).filename().string());
+        return fmt::format("{}: {}", side, run.profile().file);
     };
     return {.sides = {HeapChart{.layers = std::move(old_layers), .fills = fills, .markers = before.profile().markers},
                       HeapChart{.layers = std::move(new_layers), .fills = fills, .markers = now.profile().markers}},

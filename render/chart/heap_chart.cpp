@@ -60,7 +60,10 @@ void add_peak(Plot& plot, const HeapChart& chart) {
     };
     if (layers.layers.empty() || chart.style == ChartStyle::Percent) return;
     if (chart.style == ChartStyle::Stacked) {
-        label(chart.show_rest ? "peak" : "peak of these bands", totals_of(chart, true));
+        const bool has_uncounted = std::ranges::any_of(
+            layers.layers, [](const Layer& layer) { return layer.band.name == Name::of_uncounted(); });
+        const std::string_view whole = has_uncounted ? "peak live data" : "peak";
+        label(chart.show_rest ? whole : "peak of these bands", totals_of(chart, true));
     } else {
         label("highest band", std::ranges::max_element(layers.layers, {}, [&](const Layer& layer) {
                                   return is_shown(chart, layer) ? layer.figures.peak : -1;

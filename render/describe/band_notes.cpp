@@ -92,6 +92,11 @@ std::vector<std::string_view> telling_words(const Name& name) {
 }  // namespace
 
 std::optional<BandNote> note_on(const Name& name, Breakdown breakdown) {
+    if (name.as<Name::Uncounted>() != nullptr)
+        return BandNote{
+            "Live data that the censuses miss: mostly pinned blocks, each kept whole by a few small ByteStrings; under "
+            "-hr, also the band MANY.",
+            "Keep small long-lived strings as ShortByteString or Text, which the collector can move."};
     if (name.is_unnamed())
         return BandNote{"Objects whose code has no source information.",
                         "Build the libraries with -finfo-table-map too, or take +RTS -hT to see their constructors."};
@@ -146,9 +151,10 @@ std::string_view next_profile(Breakdown breakdown) {
         case Breakdown::Retainer:
         case Breakdown::Biography:
         case Breakdown::Era: return "+RTS -hc shows which code made the data, and -hy its types.";
-        case Breakdown::Unknown: return "+RTS -hT -l shows what the data is, without a rebuild.";
+        case Breakdown::Unknown: return "+RTS -hT shows what the data is, in a build with -rtsopts.";
         default:
-            return "+RTS -hi -l (built with -finfo-table-map) or -hc (built with -prof) shows where they are made.";
+            return "+RTS -hi -l (built with -rtsopts and -finfo-table-map, from GHC 9.2) or -hc (built with -prof) "
+                   "shows where they are made.";
     }
 }
 

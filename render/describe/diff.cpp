@@ -154,7 +154,8 @@ void add_verdict(Document& document, const Diff& diff) {
 }  // namespace
 
 std::string_view figure_words(Figure figure) {
-    constexpr std::array words{"peak heap", "mean heap", "allocation", "maximum residency", "memory in use", "time"};
+    constexpr std::array words{"peak heap",     "mean heap", "allocation",     "maximum residency",
+                               "memory in use", "time",      "peak live data", "mean live data"};
     return words.at(static_cast<std::size_t>(figure));
 }
 

@@ -42,8 +42,11 @@ Section describe_ticky(const TickyRanking& ranking) {
     if (ranking.rest_count > 0) table.rest = row_of(count_of(ranking.rest_count, "other counter"), ranking.rest);
     return {.key = "ticky",
             .label = "Ticky counters",
-            .facts = {{{"total_alloc_bytes", "Allocation", Unit::Size}, ranking.total.allocated},
-                      {{"total_entries", "Entries", Unit::Count}, ranking.total.entries}},
+            .facts = {{{"total_alloc_bytes", "Allocation", Unit::Size}, ranking.total.allocated, "at least"},
+                      {{"total_entries", "Entries", Unit::Count}, ranking.total.entries, "at least"},
+                      {{"exact"}, false}},
+            .remarks = {"GHC logs its counters at intervals and not at exit, so each count stops at the last sample. "
+                        "+RTS -r writes the final counts as text."},
             .tables = {std::move(table)}};
 }
 

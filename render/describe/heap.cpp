@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/heap/grouping.h"
+#include "analysis/heap/live.h"
 #include "render/text/quantities.h"
 #include "render/text/words.h"
 
@@ -71,7 +72,10 @@ Table peak_table(const HeapSummary& summary) {
 
 }  // namespace
 
-std::vector<Fact> heap_facts(const HeapSummary& summary) {
+std::vector<Fact> heap_facts(const Analysis& run, const HeapSummary& summary) {
+    const auto live_peak = run.live_peak();
+    const bool peak_is_more = live_peak && is_much_beyond(*live_peak - static_cast<double>(summary.figures.peak),
+                                                          static_cast<double>(summary.figures.peak));
     const HeapFigures& figures = summary.figures;
     const bool measured = summary.censuses > 0;
     const bool timed = figures.duration > 0 && summary.clock != Clock::Sequence;
@@ -83,6 +87,11 @@ std::vector<Fact> heap_facts(const HeapSummary& summary) {
              timed ? "at " + format_seconds(figures.peak_time) : ""},
             {{"peak_seconds", "", Unit::Time}, figures.peak_time},
             {{"mean_bytes", when(timed, "Mean"), Unit::Size}, figures.mean},
+            {{"live_peak_bytes", when(peak_is_more, "Peak live data"), Unit::Size},
+             live_peak,
+             "with what the censuses miss"},
+            {{"live_mean_bytes", when(run.censuses_miss_much(), "Mean live data"), Unit::Size},
+             run.uncounted().empty() ? Value() : Value(run.live_figures().mean)},
             {{"byte_seconds", when(timed, "Byte-seconds"), Unit::ByteSeconds}, figures.byte_seconds},
             {{"censuses", "Censuses", Unit::Count},
              summary.censuses,
@@ -94,11 +103,19 @@ std::vector<Fact> heap_facts(const HeapSummary& summary) {
             {{"pareto_bands", ""}, summary.pareto_bands}};
 }
 
-Section describe_heap(const HeapSummary& summary) {
+std::string uncounted_note(const Analysis& run) {
+    return fmt::format(
+        "The censuses miss up to {} of the live data: {}.", format_bytes(std::ranges::max(run.uncounted())),
+        run.profile().heap->lacks_many ? "the eventlog of -hr lacks the band MANY, which the run's .hp file has"
+                                       : "most often pinned blocks, each kept whole by a few small ByteStrings");
+}
+
+Section describe_heap(const Analysis& run, const HeapSummary& summary) {
     Section section{.key = "heap",
                     .label = capitalised(heap_subject(summary.breakdown)),
-                    .facts = heap_facts(summary),
+                    .facts = heap_facts(run, summary),
                     .tables = {band_table(summary), peak_table(summary)}};
+    if (run.censuses_miss_much()) section.remarks.push_back(uncounted_note(run));
     if (!summary.last_retainers.empty()) {
         Table& sets = section.tables.emplace_back(
             Table{.key = "last_retainers",

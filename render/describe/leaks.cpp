@@ -42,20 +42,25 @@ std::string headline_of(const Leak& leak, const Heap& heap) {
                        count_of(leak.suspects.size() - 1, "other band"), growth, since, rate);
 }
 
-std::string why_it_cannot_tell(const Heap* heap) {
+std::string why_it_cannot_tell(const Analysis& run) {
+    const Heap* const heap = run.live_heap();
     if (heap == nullptr)
-        return "Cannot tell: this holds no sizes over time. +RTS -hT -i0.05 takes a heap profile without a rebuild.";
+        return "Cannot tell: this holds no sizes over time. +RTS -hT -i0.05 takes a heap profile, in a build with "
+               "-rtsopts.";
     if (heap->is_all_filtered_out()) return "Cannot tell: --include and --exclude leave no band.";
     const std::size_t count = heap->censuses.size();
     if (heap->clock == Clock::Sequence)
         return fmt::format(
             "Cannot tell from {}: name {}, in the order that they were taken.", count_of(count, "census"),
             count < fewest_censuses_for_leaks ? fmt::format("at least {}", fewest_censuses_for_leaks) : "more");
-    if (is_live_bytes(*heap))
-        return fmt::format("Cannot tell from {}. +RTS -hT -i{} measures the heap often, and by band.",
-                           count_of(count, "major collection"), suggested_interval(*heap));
-    return fmt::format("Cannot tell from {}. Take them more often with +RTS -i{}, or give the program more work.",
-                       count_of(count, "census"), suggested_interval(*heap));
+    if (!run.profile().heap)
+        return fmt::format(
+            "Cannot tell from {}. In a build with -rtsopts, +RTS -hT -i{} measures the heap often, and by band.",
+            count_of(count, "major collection"), suggested_interval(*heap));
+    return fmt::format(
+        "Cannot tell from {}. Give the program more work, since an idle one takes none, or take them more often with "
+        "+RTS -i{}.",
+        count_of(count, "census"), suggested_interval(*heap));
 }
 
 Table table_of(std::string key, const std::string& label, const std::vector<RuleResult>& results, const Analysis& run,
@@ -115,14 +120,14 @@ std::string verdict_of(const Analysis& run, const LeakVerdict& leaks) {
             worst.suspects.size() > 1 ? " and others" : "",
             leaks.failing.size() > 1 ? ", and " + count_of(leaks.failing.size() - 1, "smaller finding") : "");
     }
-    if (!run.leaks().can_tell) return why_it_cannot_tell(heap);
+    if (!run.leaks().can_tell) return why_it_cannot_tell(run);
     if (!leaks.doubt.empty())
         return fmt::format("Cannot tell: no leak shows in what was read, but {}.", printable(leaks.doubt));
     if (!leaks.excused.empty())
         return fmt::format("No leak, apart from {} that the rules let pass.",
                            count_of(leaks.excused.size(), "finding"));
     return fmt::format("No leak: in {}, nothing keeps growing by {} or more.",
-                       count_of(heap->censuses.size(), is_live_bytes(*heap) ? "major collection" : "census"),
+                       count_of(heap->censuses.size(), !run.profile().heap ? "major collection" : "census"),
                        format_bytes(run.leaks().least_growth));
 }
 

@@ -33,6 +33,8 @@ std::string coverage_of(const Analysis& run) {
         parts.push_back(
             fmt::format("in the selected {} of {}", selected, count_of(selected + heap->bands.back().count(), "band")));
     }
+    if (run.profile().heap && run.profile().heap->is_filtered)
+        parts.emplace_back("in what the runtime's own filter counted");
     const Selection& selection = run.selection();
     if (!selection.since.empty()) parts.push_back("from " + quote_name(selection.since));
     if (!selection.until.empty()) parts.push_back("up to " + quote_name(selection.until));

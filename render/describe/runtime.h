@@ -1,11 +1,11 @@
 // The `runtime` section of a summary.
 #pragma once
 
-#include "analysis/runtime.h"
+#include "analysis/analysis.h"
 #include "render/document/document.h"
 
 namespace heapscope {
 
-[[nodiscard]] Section describe_runtime(const RuntimeFigures& figures, bool censused);
+[[nodiscard]] Section describe_runtime(const Analysis& run);
 
 }  // namespace heapscope

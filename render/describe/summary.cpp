@@ -24,7 +24,7 @@ Section describe_tree(const Analysis& run, const SummaryRequest& request) {
         const TreeSummary summary = summarise_tree(tree, request.query, run.selection().filter);
         add_hotspots(section, tree, summary, centre_noun(run.selection().by));
         add_caveats(section, tree, summary);
-        add_hottest_path(section, tree, summary.hottest_path, metric);
+        if (tree.has_stacks) add_hottest_path(section, run.stacks(), hottest_path(run.stacks(), metric), metric);
         if (const auto& heap = run.profile().heap)
             add_retention(section, retention_by_centre(*heap, tree, request.query.top.value_or(10)));
     }
@@ -41,16 +41,18 @@ Document describe_summary(const Analysis& run, const SummaryRequest& request) {
     const Profile& profile = run.profile();
     const TreeQuery& query = request.query;
     if (!profile.tree && (request.tree || !request.calls.empty()))
-        throw Error("{}: this has no time profile, so it has no stacks to show; +RTS -p gives one", profile.file);
+        throw Error(
+            "{}: this has no time profile, so it has no stacks to show; +RTS -p gives one, in a build with -prof",
+            profile.file);
 
     Document document = start_document(profile, "summary");
     std::vector<Section>& sections = document.sections;
     if (request.phases) sections.push_back(describe_phases(phases_of(profile, query.top.value_or(25))));
     if (profile.heap)
         sections.push_back(
-            describe_heap(summarise_heap(*profile.heap, run.heap_figures(), query.top, query.pareto_target)));
+            describe_heap(run, summarise_heap(*profile.heap, run.heap_figures(), query.top, query.pareto_target)));
     if (profile.tree) sections.push_back(describe_tree(run, request));
-    if (profile.runtime) sections.push_back(describe_runtime(run.runtime_figures(), profile.has_censuses()));
+    if (profile.runtime) sections.push_back(describe_runtime(run));
     if (!profile.ticky.empty())
         sections.push_back(describe_ticky(rank_counters(profile.ticky, query.metric == Metric::Entries,
                                                         query.top.value_or(15), run.selection().filter)));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "parsers/strings.h"
 #include "parsers/unicode.h"
@@ -86,8 +87,12 @@ std::string write_within(const Document& document, std::size_t most_rows) {
     if (!document.verdict.empty())
         out +=
             fmt::format("\n{}{}\n", signs.at(static_cast<std::size_t>(document.tone)), markdown_of(document.verdict));
-    for (const std::string& warning : document.diagnostics.warnings)
+    const std::vector<std::string>& warnings = document.diagnostics.warnings;
+    const std::size_t listed = std::min({warnings.size(), most_rows, std::size_t{20}});
+    for (const std::string& warning : std::span(warnings).first(listed))
         out += fmt::format("\n> **Warning:** {}\n", escaped(brief(warning)));
+    if (listed < warnings.size())
+        out += fmt::format("\n> *{} left out.*\n", count_of(warnings.size() - listed, "more warning"));
 
     for (const Section& section : document.sections) {
         if (!section.label.empty()) out += fmt::format("\n### {}\n", escaped(brief(section.label)));

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "parsers/hp/header.h"
 #include "parsers/strings.h"
 #include "parsers/unicode.h"
 #include "render/document/writers.h"
@@ -51,7 +52,7 @@ void write_hp(const Profile& profile, std::span<const Census> censuses, const Si
     const Heap& heap = *profile.heap;
     const std::vector<std::string> names = hp_names(heap);
     Batched out(sink);
-    out << "JOB \"" << hp_string(profile.run.command) << "\"\nDATE \"" << hp_string(profile.run.date)
+    out << "JOB \"" << hp_string(profile.run.command) << "\"\nDATE \"" << hp_string(profile.run.date) << export_mark
         << "\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n";
     const auto write_sample = [&](const Census& census) {
         const std::string time = fmt::format("{:.6f}\n", census.time);

@@ -59,12 +59,12 @@ Document write_run(CompactJson& json, const Analysis& run) {
     Document lead{.verdict = profile.tree ? write_costs(json, run) : ""};
     write_flames(json.key("flames"), profile.tree ? &run.stacks() : nullptr, heap);
     if (heap != nullptr) {
-        write_section(json.key("heapFacts"), {.facts = heap_facts(heap_overview(*heap, run.heap_figures()))});
-        write_heap(json.key("heap"), *heap, run.heap_figures());
+        write_section(json.key("heapFacts"), {.facts = heap_facts(run, heap_overview(*heap, run.heap_figures()))});
+        write_heap(json.key("heap"), run.drawn_heap(), run.drawn_figures());
     }
     write_markers(json.key("markers"), profile.markers);
     if (profile.runtime) {
-        const Section section = describe_runtime(run.runtime_figures(), heap != nullptr);
+        const Section section = describe_runtime(run);
         write_section(json.key("runtime"), section);
         write_readings(json.key("readings"), *profile.runtime);
         if (lead.verdict.empty() && !section.remarks.empty())

@@ -2,6 +2,7 @@
 #include "analysis/compare/comparison.h"
 #include "analysis/compare/diff.h"
 #include "analysis/compare/tree_diff.h"
+#include "parsers/command_line.h"
 #include "storage/baseline.h"
 #include "storage/config.h"
 #include "support/support.h"
@@ -168,8 +169,7 @@ TEST_CASE("a run's .hp and its eventlog have the same mean", "[compare]") {
 }
 
 TEST_CASE("a baseline keeps no part of a path", "[compare]") {
-    CHECK(telling_flags(Run::from_command("app +RTS -hT -po/srv/Acme Merger/x").rts_flags) ==
-          std::set<std::string>{"-hT"});
+    CHECK(telling_flags(run_of_job("app +RTS -hT -po/srv/Acme Merger/x").rts_flags) == std::set<std::string>{"-hT"});
 }
 
 TEST_CASE("a bad configuration names its line", "[config]") {
@@ -198,7 +198,8 @@ TEST_CASE("two binaries' -hi runs match by source, and cut stacks match whole on
     CHECK(bands.at(1).now.name.text() == "Main.openSession (Session, CONSTR_0_2)");
 
     const Diff stacks = diff_of(run_of("shop-thunks-hc.hp"), run_of("shop-thunks-hc.eventlog"));
-    CHECK(std::ranges::equal(std::views::keys(stacks.before->heap->bands), std::views::keys(stacks.now->heap->bands)));
+    CHECK(stacks.now->heap->bands.size() > 10);
+    for (const auto& change : stacks.bands.rows) CHECK(change.presence == Presence::Both);
 }
 
 TEST_CASE("a differential tree's root holds the whole change", "[compare]") {

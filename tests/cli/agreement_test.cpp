@@ -39,12 +39,6 @@ std::string pooled_leak(std::string_view leaking, std::string_view noisy, std::s
     return hp_file(body, job);
 }
 
-std::string steady(const std::string& bands, std::string_view job = "demo +RTS -hy") {
-    std::string body;
-    for (int i = 1; i <= 30; ++i) body += fmt::format("BEGIN_SAMPLE {0}.0\n{1}END_SAMPLE {0}.0\n", i, bands);
-    return hp_file(body, job);
-}
-
 }  // namespace
 
 TEST_CASE("leaks, check and report reach one verdict", "[cli][agreement]") {
@@ -89,8 +83,8 @@ TEST_CASE("report takes the rules and the baselines as check does", "[cli][agree
         {"--baseline small.hp --baseline large.hp --baseline large.hp", "pass"},
     }));
     const Sandbox sandbox;
-    sandbox.write("small.hp", steady("A\t8500000\n"));
-    sandbox.write("large.hp", steady("A\t10000000\n"));
+    sandbox.write("small.hp", steady_hp_file("A\t8500000\n"));
+    sandbox.write("large.hp", steady_hp_file("A\t10000000\n"));
     sandbox.write("tight.toml", "budget.bands.A = '9MB'");
     CAPTURE(options);
     CHECK(sandbox.run("heapscope check large.hp --format json " + options).json().text("/verdict") == verdict);
@@ -146,8 +140,8 @@ TEST_CASE("a pattern means the same with a baseline whose stacks are cut", "[cli
 
 TEST_CASE("a filter does not loosen the limits on totals, and a verdict says what was selected", "[cli][agreement]") {
     const Sandbox sandbox;
-    sandbox.write("old.hp", steady("A\t10000000\nB\t10000000\nC\t1000000\n"));
-    sandbox.write("new.hp", steady("A\t10000000\nB\t40000000\nC\t1000000\n"));
+    sandbox.write("old.hp", steady_hp_file("A\t10000000\nB\t10000000\nC\t1000000\n"));
+    sandbox.write("new.hp", steady_hp_file("A\t10000000\nB\t40000000\nC\t1000000\n"));
     const auto limits = [&](const std::string& options) {
         const Json json = sandbox.run("heapscope check new.hp --baseline old.hp --format json " + options).json();
         return std::pair(json.number("/findings/0/limit"), json.number("/findings/1/limit"));

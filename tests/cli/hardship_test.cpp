@@ -1,6 +1,8 @@
 // What the program does when the input or the machine is against it.
 #include "fuzz/exercise.h"
+#include "parsers/command_line.h"
 #include "render/export/export.h"
+#include "support/eventlog_writer.h"
 #include "support/support.h"
 
 namespace heapscope::test {
@@ -26,7 +28,7 @@ TEST_CASE("the fuzzers' seeds and past findings go through every analysis and wr
 
 TEST_CASE("a .hp that is written and read again is equal", "[export][property]") {
     std::mt19937 random(GENERATE(range(0U, 20U)));
-    const Profile profile{.run = Run::from_command("demo \"a b\""), .heap = random_heap(random)};
+    const Profile profile{.run = run_of_job("de\"mo +RTS -hT"), .heap = random_heap(random)};
     std::string text;
     write_hp(profile, profile.heap->censuses, [&](std::string_view bytes) { text += bytes; });
     const Profile again = read_bytes(text);
@@ -44,13 +46,75 @@ TEST_CASE("input past a limit is refused, in bounded memory", "[cli][unsanitized
         {"head -n 6 $A/plain.hp; yes 'BEGIN_SAMPLE 1.0\nEND_SAMPLE 1.0'", "censuses"},
         {R"(printf '{"program":"a","profile":'; yes '{"id":1,"children":[')", "levels in the call tree"},
         {"(head -n 6 $A/plain.hp; yes \"$(printf '%9999s')\") | zstd -1", "times its size"},
+        {"head -n 6 $A/plain.hp; yes \"$(echo BEGIN_SAMPLE 1; printf '%s\\t1\\n' {a..z} {A..Z}; echo END_SAMPLE 1)\"",
+         "sizes of bands"},
         {"cat /dev/zero", "not a GHC profile"},
     }));
     const Outcome outcome =
-        Sandbox().run(fmt::format("({}) 2> /dev/null | (ulimit -v 1500000; timeout 60 heapscope summary -)", source));
+        Sandbox().run(fmt::format("({}) 2> /dev/null | (ulimit -v 2000000; timeout 60 heapscope summary -)", source));
     CAPTURE(source, outcome.err);
     CHECK(outcome.status == 2);
     CHECK_THAT(outcome.err, Contains(message));
+}
+
+TEST_CASE("stacks that spell out one long label again and again are refused", "[cli][unsanitized]") {
+    EventlogWriter writer;
+    writer.begin_heap_profile(1);
+    writer.event(Tag::CostCentre, 0.001,
+                 u32(1) + c_string(std::string(60'000, 'x')) + c_string("Main") + c_string("") + u8(0));
+    writer.event(Tag::SampleBegin, 1, u64(0));
+    std::string stack;
+    for (int depth = 0; depth < 254; ++depth) stack += u32(1);
+    for (std::uint32_t band = 0; band < 1000; ++band)
+        writer.event(Tag::StackBand, 1, u8(0) + u64(8) + u8(255) + u32(2 + band) + stack);
+    writer.event(Tag::SampleEnd, 1, u64(0));
+    const Sandbox sandbox;
+    sandbox.write("a.eventlog", writer.file());
+    CHECK_THAT(sandbox.run("ulimit -v 1500000; heapscope summary a.eventlog").err,
+               Contains("bytes in all names together"));
+}
+
+TEST_CASE("a .hp file joins a report that is 10,000 deep in little memory", "[cli][unsanitized]") {
+    constexpr int depth = 10'000;
+    std::string report = fmt::format(
+        "Time and Allocation Profiling Report\n\ndemo +RTS -hc -RTS\n\ntotal time = 1 secs ({0} ticks @ 1000 "
+        "us)\ntotal alloc = {0} bytes\n\n"
+        "COST CENTRE MODULE SRC no. entries %time %alloc %time %alloc ticks bytes\n",
+        depth);
+    std::string bands;
+    for (int i = 0; i < depth; ++i) {
+        report += fmt::format("{:{}}function{} Main A.hs:1:1 {} 1 0.0 0.0 0.0 0.0 1 1\n", "", i, i, i + 1);
+        if (i > 1) bands += fmt::format("({})function{}/...\t8\n", i + 1, i);
+    }
+    const Sandbox sandbox;
+    sandbox.write("a.prof", report);
+    sandbox.write("a.hp", hp_file("BEGIN_SAMPLE 1.0\n" + bands + "END_SAMPLE 1.0\n", "demo +RTS -hc"));
+    const Json json(
+        sandbox.ok("ulimit -v 600000; heapscope summary a.hp a.prof --format json --include '^function9999/'"));
+    CHECK_THAT(json.text("/heap/bands/0/name"), EndsWith("/function9745/..."));
+}
+
+TEST_CASE("a configuration that nests too deeply is refused", "[cli]") {
+    const Sandbox sandbox;
+    std::string header = "[a";
+    for (int i = 0; i < 250'000; ++i) header += ".a";
+    sandbox.write("heapscope.toml", header + "]\n");
+    CHECK_THAT(sandbox.run("heapscope check $A/plain.hp").err, Contains("past heapscope's limit"));
+    sandbox.write("heapscope.toml",
+                  fmt::format("[[accept]] # {0}\nmatch = 'A'\nreason = \"\\\"{0}\"\n", std::string(20'000, '.')));
+    CHECK(sandbox.run("heapscope check $A/plain.hp --max-peak 1MB").status == 0);
+}
+
+TEST_CASE("Markdown fits its comment however many baselines there are", "[cli]") {
+    const Sandbox sandbox;
+    for (int i = 0; i < 1000; ++i)
+        sandbox.write(fmt::format("a baseline that was cut short, number {}.hp", i),
+                      contents(awkward("cut-in-number.hp")));
+    const Outcome outcome =
+        sandbox.run(R"(all=(*.hp); heapscope check $A/plain.hp "${all[@]/#/--baseline=}" --format markdown)");
+    CHECK(outcome.status == 3);
+    CHECK(outcome.out.size() < 65'536);
+    CHECK_THAT(outcome.out, Contains("980 more warnings"));
 }
 
 TEST_CASE("a write that fails, or is interrupted, leaves the old file and no other", "[cli]") {

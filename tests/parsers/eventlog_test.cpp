@@ -145,7 +145,21 @@ TEST_CASE("a biography filter loses the times, so censuses are numbered", "[even
     CHECK(heap.censuses.at(1).time == 2);
 }
 
-TEST_CASE("pauses are the union over capabilities, and allocation their sum", "[eventlog]") {
+TEST_CASE("a pause is the interval of the capability that ran the collection", "[eventlog]") {
+    EventlogWriter writer;
+    std::string bytes = writer.header();
+    for (const std::uint16_t capability : {1, 0}) {
+        for (const int second : {1, 3}) {
+            writer.event(Tag::GcStart, second);
+            if (capability == 0) writer.event(Tag::GcStatistics, second + 0.25, std::string(58, '\0'));
+            writer.event(Tag::GcEnd, second + (capability == 0 ? 0.25 : 1.9));
+        }
+        bytes += writer.block(capability);
+    }
+    CHECK(measure(*read_bytes(bytes + EventlogWriter::end()).runtime, false).totals.gc_elapsed == 0.5);
+}
+
+TEST_CASE("without statistics, pauses are the union over capabilities, and allocation their sum", "[eventlog]") {
     EventlogWriter writer;
     std::string bytes = writer.header();
     for (const std::uint16_t capability : {1, 0}) {
@@ -199,9 +213,8 @@ TEST_CASE("the environment reaches no output", "[eventlog]") {
     CHECK_THAT(outcome.out + outcome.err, !Contains("keep-this-private"));
 }
 
-TEST_CASE("a killed run names the flag that would have saved its log", "[eventlog]") {
-    CHECK_THAT(read_file(awkward("shop-killed.eventlog")).diagnostics.warnings.at(0),
-               Contains("--eventlog-flush-interval"));
+TEST_CASE("a killed run says how to keep its log", "[eventlog]") {
+    CHECK_THAT(read_file(awkward("shop-killed.eventlog")).diagnostics.warnings.at(0), Contains("stop it with Ctrl-C"));
 }
 
 TEST_CASE("ghc-debug censuses of either spelling make a series", "[snapshot]") {

@@ -49,7 +49,7 @@ TEST_CASE("an empty sample between others is a real zero", "[hp]") {
 }
 
 TEST_CASE("the job may hold quotes and line breaks", "[hp]") {
-    CHECK(read_bytes(hp_file("", R"(demo say""hi"" +RTS -hy)")).run.command == R"(demo say"hi" +RTS -hy)");
+    CHECK(read_bytes(hp_file("", R"(demo say""hi"" +RTS -hy)")).run.whole_command == R"(demo say"hi" +RTS -hy)");
     const Profile windows = read_file(awkward("windows-job.hp"));
     CHECK(windows.run.program == "demo");
     CHECK(windows.run.rts_flags == Strings{"-hc"});

@@ -59,6 +59,12 @@ std::string hp_file(std::string_view body, std::string_view job) {
         job, body);
 }
 
+std::string steady_hp_file(const std::string& bands, std::string_view job) {
+    std::string body;
+    for (int i = 1; i <= 30; ++i) body += fmt::format("BEGIN_SAMPLE {0}.0\n{1}END_SAMPLE {0}.0\n", i, bands);
+    return hp_file(body, job);
+}
+
 Heap heap_of(const std::vector<std::pair<std::string, std::vector<double>>>& bands, Breakdown breakdown) {
     Heap heap{.breakdown = breakdown};
     for (const auto& band : bands) heap.bands.push_back({parse_name(band.first, breakdown)});

@@ -50,6 +50,9 @@ std::string error_of(const std::function<void()>& action);
 
 /// A whole .hp file around `body`, which ends before 1000 s.
 std::string hp_file(std::string_view body, std::string_view job = "demo");
+/// Thirty censuses, a second apart, that each hold these lines.
+std::string steady_hp_file(const std::string& bands, std::string_view job = "demo +RTS -hy");
+
 /// A heap with a census every second, from each band's sizes.
 Heap heap_of(const std::vector<std::pair<std::string, std::vector<double>>>& bands,
              Breakdown breakdown = Breakdown::Type);
