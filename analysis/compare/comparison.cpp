@@ -8,11 +8,11 @@ namespace heapscope {
 namespace {
 
 /// Why a run's data cannot be trusted, or nothing.
-std::string flaw_of(const std::string& file, Condition condition, std::optional<double> censuses, double peak,
+std::string flaw_of(const std::string& file, Condition condition, const std::optional<HeapMeasurements>& heap,
                     const Policy& policy) {
     if (condition == Condition::Damaged) return file + " is cut or damaged";
-    if (censuses == 0) return file + " has no censuses";
-    if (censuses && peak == 0)
+    if (heap && heap->censuses == 0) return file + " has no censuses";
+    if (heap && heap->whole.peak == 0)
         return file + " has only empty censuses, as when a filter such as +RTS -hcNAME matches nothing";
     if (condition == Condition::Unfinished && !policy.allow_unfinished)
         return file + " is from a run that did not finish; --allow-unfinished accepts a service stopped by a signal";
@@ -23,17 +23,15 @@ std::string flaw_of(const Analysis& run, const Policy& policy) {
     const Profile& profile = run.profile();
     if (profile.has_censuses() && profile.heap->lacks_many && run.uncounted().empty())
         return profile.file + " lacks the band MANY, as every eventlog of -hr does; name the run's .hp file beside it";
-    const auto censuses =
-        profile.heap ? std::optional(static_cast<double>(profile.heap->censuses.size())) : std::nullopt;
-    return flaw_of(profile.file, profile.diagnostics.condition, censuses, static_cast<double>(run.heap_figures().peak),
-                   policy);
+    std::optional<HeapMeasurements> heap;
+    if (profile.heap)
+        heap = {.censuses = static_cast<double>(profile.heap->censuses.size()),
+                .whole = {.peak = static_cast<double>(run.heap_figures().peak)}};
+    return flaw_of(profile.file, profile.diagnostics.condition, heap, policy);
 }
 
 std::string flaw_of(const Baseline& baseline, const Policy& policy) {
-    const Measurements& run = *baseline.measurements;
-    return flaw_of(run.file, baseline.diagnostics.condition,
-                   run.heap ? std::optional(run.heap->censuses) : std::nullopt, run.heap ? run.heap->whole.peak : 0,
-                   policy);
+    return flaw_of(baseline.measurements->file, baseline.diagnostics.condition, baseline.measurements->heap, policy);
 }
 
 std::string why_no_rule_applies(const Analysis& run, const Policy& policy) {
