@@ -33,7 +33,8 @@ EntryChanges<Entry> changed_entries(const Part& before, const Part& now, std::ma
         if (a == nullptr) ranked = {0, &none, b, Presence::New};
         if (b == nullptr) ranked = {0, a, &none, Presence::Gone};
         if ((a == nullptr && before.may_omit(*b)) || (b == nullptr && now.may_omit(*a))) return;
-        if ((ranked.size = weight(*ranked.before, *ranked.now)) > 0) ranking.push_back(ranked);
+        ranked.size = weight(*ranked.before, *ranked.now);
+        if (ranked.size > 0) ranking.push_back(ranked);
     });
     std::ranges::stable_sort(ranking, std::greater{}, &Ranked::size);
 

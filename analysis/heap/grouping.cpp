@@ -7,22 +7,22 @@
 namespace heapscope {
 namespace {
 
-using Group = std::optional<Name>;
+using GroupName = std::optional<Name>;
 
-Group if_known(std::string_view text) { return text.empty() ? std::nullopt : Group(std::string(text)); }
+GroupName if_known(std::string_view text) { return text.empty() ? std::nullopt : GroupName(std::string(text)); }
 
-Group group_of_source(const SourceSpan& source, Breakdown by) {
+GroupName group_of_source(const SourceSpan& source, Breakdown by) {
     if (!source.known()) return std::nullopt;
     if (by == Breakdown::Source) return Name::of_location(source);
-    return by == Breakdown::File ? Group(Name::of_location(std::string(source.file()))) : std::nullopt;
+    return by == Breakdown::File ? GroupName(Name::of_location(std::string(source.file()))) : std::nullopt;
 }
 
-Group group_of_closure(const Name::Qualified& object, Breakdown by) {
+GroupName group_of_closure(const Name::Qualified& object, Breakdown by) {
     if (by == Breakdown::Module) return if_known(object.module);
     return by == Breakdown::Package ? if_known(object.package()) : std::nullopt;
 }
 
-Group group_of_info_table(const InfoTable& table, Breakdown by) {
+GroupName group_of_info_table(const InfoTable& table, Breakdown by) {
     switch (by) {
         case Breakdown::Module: return if_known(table.module);
         case Breakdown::Type: return if_known(table.type);
@@ -33,7 +33,7 @@ Group group_of_info_table(const InfoTable& table, Breakdown by) {
 }
 
 /// The band's name under a breakdown, or nothing if the profile does not say.
-Group group_of(const Band& band, const Heap& heap, Breakdown by) {
+GroupName group_of(const Band& band, const Heap& heap, Breakdown by) {
     const Name& name = band.name;
     if (by == heap.breakdown) return name.numbered({});
     if (const auto* const stack = name.as<Name::Stack>()) {
@@ -97,7 +97,7 @@ BandMapping map_by_group(const Heap& heap, Breakdown by, const Filter& filter) {
     NameTable names;
     BandMapping mapping;
     for (const Band& band : heap.bands) {
-        Group name = group_of(band, heap, by);
+        GroupName name = group_of(band, heap, by);
         if (band.name.as<Name::Uncounted>() != nullptr) name = band.name;
         if (!name) name = is_runtime_name(band.name.label()) ? Name(band.name.text()) : unknown_group(by);
         BandId& id = mapping.new_ids.emplace_back();
