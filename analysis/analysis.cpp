@@ -104,8 +104,10 @@ const HeapFigures& Analysis::live_figures() const {
 }
 
 const LeakReport& Analysis::leaks() const {
-    return parts_->leaks.get(
-        [this] { return live_heap() != nullptr ? find_leaks(*live_heap(), live_figures()) : LeakReport{}; });
+    return parts_->leaks.get([this] {
+        return live_heap() != nullptr ? find_leaks(*live_heap(), live_figures(), {selection().own_modules})
+                                      : LeakReport{};
+    });
 }
 
 const std::shared_ptr<const Measurements>& Analysis::measurements() const {

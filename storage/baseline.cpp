@@ -12,17 +12,24 @@
 namespace heapscope {
 namespace {
 
-constexpr int version = 1;
+constexpr int baseline_format = 2;
+
+/// Without folders, which can be private.
+std::string format_source(const SourceSpan& source) {
+    return source.known() ? std::string(file_name_of(source.file_and_line())) : "";
+}
+SourceSpan parse_source(const std::string& text) { return text; }
 
 // Each mapping serves both reading and writing.
 
 constexpr auto map_band = [](auto& json, auto& band) {
     json.field("peak", band.peak);
     json.field("mean", band.mean);
+    json.field("middle_mean", band.middle_mean);
     json.field("late_mean", band.late_mean);
     json.field("at_heap_peak", band.at_heap_peak);
     json.field("objects", band.objects);
-    json.field("leak", band.leak);
+    json.text("source", band.source, format_source, parse_source);
 };
 
 Breakdown parse_breakdown(std::string_view word) {
@@ -37,9 +44,7 @@ constexpr auto map_heap = [](auto& json, auto& heap) {
     json.field("seconds", heap.duration);
     json.field("live_peak", heap.live_peak);
     json.field("live_mean", heap.live_mean);
-    json.field("peak_noise", heap.peak_noise);
-    json.field("mean_noise", heap.mean_noise);
-    json.field("peak_censuses", heap.peak_censuses);
+    json.field("mean_error", heap.mean_error);
     json.field("omitted_below", heap.omitted_below);
     json.line("whole", heap.whole, map_band);
     json.lines("bands", heap.bands, map_band);
@@ -48,6 +53,7 @@ constexpr auto map_heap = [](auto& json, auto& heap) {
 constexpr auto map_centre = [](auto& json, auto& centre) {
     json.field("alloc_bytes", centre.bytes);
     json.field("seconds", centre.time);
+    json.text("source", centre.source, format_source, parse_source);
 };
 
 constexpr auto map_costs = [](auto& json, auto& costs) {
@@ -66,7 +72,7 @@ constexpr auto map_runtime = [](auto& json, auto& runtime) {
     json.field("gc_seconds", runtime.gc_time);
     json.field("max_pause_seconds", runtime.max_pause);
     json.field("elapsed_seconds", runtime.elapsed);
-    json.field("live_leak", runtime.live_leak);
+    json.object("live", runtime.live, map_band);
 };
 
 std::string format_flags(const std::vector<std::string>& flags) {
@@ -82,6 +88,7 @@ constexpr auto map_run = [](auto& json, auto& measured) {
     json.field("program", measured.run.program);
     json.field("ghc_version", measured.run.ghc_version);
     json.text("rts_flags", measured.run.rts_flags, format_flags, parse_flags);
+    json.field("arguments_digest", measured.arguments_digest);
     json.field("selection", measured.selection);
     json.field("finished", measured.finished);
     json.object("heap", measured.heap, map_heap);
@@ -100,48 +107,85 @@ nlohmann::json parse_json(std::string_view text) {
     }
 }
 
-Measurements read_measurements(std::string_view text) {
-    const nlohmann::json document = parse_json(text);
-    JsonReader json(document, "the whole file");
-    double format = 0;
-    json.field(baseline_key, format);
-    if (format < 1) JsonReader::refuse(baseline_key, "the format's version");
-    if (format > version) throw Error("this baseline is in format {}, from a later heapscope, so upgrade", format);
+/// Format 1 held one run, and what its release found to leak where format 2 has each band's middle third.
+nlohmann::json migrated_from_format_1(nlohmann::json run) {
+    const auto migrate_band = [](nlohmann::json& band) {
+        const double late = band.value("late_mean", 0.0);
+        const double leak = band.value("leak", 0.0);
+        band["middle_mean"] = leak > 0 ? std::max(0.0, late - leak / 3) : late;
+    };
+    if (run.contains("heap")) {
+        nlohmann::json& heap = run["heap"];
+        heap["mean_error"] = heap["mean_noise"];
+        migrate_band(heap["whole"]);
+        for (nlohmann::json& band : heap["bands"]) migrate_band(band);
+    }
+    if (const double leak = run.value("/runtime/live_leak"_json_pointer, 0.0); leak > 0) {
+        // Only its growth and its peak were kept, so it is taken as a straight rise to that peak.
+        const double peak = std::max(leak, run["runtime"].value("max_live_bytes", 0.0));
+        run["runtime"]["live"] = {{"peak", peak},
+                                  {"mean", peak - leak / 2},
+                                  {"middle_mean", peak - leak / 2},
+                                  {"late_mean", peak - leak / 6},
+                                  {"at_heap_peak", peak},
+                                  {"objects", 0}};
+    }
+    return {{"runs", nlohmann::json::array({std::move(run)})}};
+}
 
-    Measurements measured;
-    map_run(json, measured);
-    if (auto& heap = measured.heap) {
-        for (auto& [key, band] : heap->bands) band.name = parse_name(key, heap->breakdown);
+std::vector<Measurements> read_runs(std::string_view text) {
+    nlohmann::json document = parse_json(text);
+    double format = 0;
+    JsonReader(document, "the whole file").field(baseline_key, format);
+    if (format < 1) JsonReader::refuse(baseline_key, "the format's version");
+    if (format > baseline_format)
+        throw Error("this baseline is in format {}, from a later heapscope, so upgrade", format);
+    try {
+        if (format == 1) document = migrated_from_format_1(std::move(document));
+    } catch (const nlohmann::json::exception&) {
+        throw Error("a figure in this baseline is not a number");
     }
-    if (measured.costs) {
-        for (auto& [key, centre] : measured.costs->centres) centre.name = key;
+
+    std::vector<Measurements> runs;
+    JsonReader(document, "the whole file").list("runs", runs, map_run);
+    for (Measurements& measured : runs) {
+        if (auto& heap = measured.heap) {
+            for (auto& [key, band] : heap->bands) band.name = parse_name(key, heap->breakdown);
+        }
+        if (measured.costs) {
+            for (auto& [key, centre] : measured.costs->centres) centre.name = key;
+        }
     }
-    return measured;
+    return runs;
 }
 
 }  // namespace
 
-std::string write_baseline(const Measurements& measurements) {
+std::string write_baseline(const std::vector<Measurements>& runs) {
     JsonWriter json;
-    json.field(baseline_key, double{version});
-    map_run(json, measurements);
+    json.field(baseline_key, double{baseline_format});
+    json.list("runs", runs, map_run);
     return json.finish() + "\n";
 }
 
-Baseline read_baseline(const std::string& name, std::string_view text) {
-    auto measured = std::make_shared<Measurements>();
+std::vector<Baseline> read_baseline(const std::string& name, std::string_view text) {
+    std::vector<Measurements> runs;
     try {
-        *measured = read_measurements(text);
+        runs = read_runs(text);
     } catch (const Error& error) {
         throw Error("{}: {}; restore the baseline, or save it again with heapscope check --save-baseline", name,
                     error.what());
     }
-    measured->file = file_name_of(name);
-    Baseline baseline{measured};
-    if (!measured->finished)
-        baseline.diagnostics.warn(measured->file + ": it was saved from a run that was killed or still running",
-                                  Condition::Unfinished);
-    return baseline;
+    std::vector<Baseline> baselines;
+    for (Measurements& run : runs) {
+        run.file = file_name_of(name);
+        Baseline& baseline = baselines.emplace_back();
+        if (!run.finished)
+            baseline.diagnostics.warn(run.file + ": it was saved from a run that was killed or still running",
+                                      Condition::Unfinished);
+        baseline.measurements = std::make_shared<Measurements>(std::move(run));
+    }
+    return baselines;
 }
 
 }  // namespace heapscope

@@ -12,7 +12,7 @@
 
 namespace heapscope {
 
-/// A mapping is a function `(archive, value)` that calls `field`, `object`, `line` or `lines` for each member.
+/// A mapping is a function `(archive, value)` that calls `field`, `object`, `line`, `lines` or `list` for each member.
 class JsonReader {
 public:
     using Json = nlohmann::json;
@@ -43,11 +43,11 @@ public:
     void field(const char* key, std::optional<Value>& value) const {
         if (node_.contains(key)) field(key, value.emplace());
     }
-    /// For a value that is stored as text.
+    /// For a value that is stored as text, and left out if that is empty.
     template <class Value, class Format, class Parse>
     void text(const char* key, Value& value, Format /*format*/, Parse parse) const {
         std::string stored;
-        field(key, stored);
+        if (node_.contains(key)) field(key, stored);
         value = parse(stored);
     }
 
@@ -65,6 +65,15 @@ public:
         for (const auto& [name, node] : JsonReader(member(key), key).node_.items()) {
             JsonReader inner(node, name);
             mapping(inner, values[name]);
+        }
+    }
+
+    template <class Value, class Mapping>
+    void list(const char* key, std::vector<Value>& values, Mapping mapping) const {
+        if (!member(key).is_array() || member(key).empty()) refuse(key, "a list that is not empty");
+        for (const Json& node : member(key)) {
+            JsonReader inner(node, key);
+            mapping(inner, values.emplace_back());
         }
     }
 
@@ -96,7 +105,7 @@ public:
     }
     template <class Value, class Format, class Parse>
     void text(const char* key, const Value& value, Format format, Parse /*parse*/) {
-        field(key, std::string(format(value)));
+        if (const std::string stored(format(value)); !stored.empty()) field(key, stored);
     }
 
     template <class Value, class Mapping>
@@ -112,6 +121,17 @@ public:
         JsonWriter inner(depth_ + 1);
         for (const auto& [name, value] : values) inner.line(name, value, mapping);
         member(key, inner.finish());
+    }
+
+    template <class Value, class Mapping>
+    void list(const char* key, const std::vector<Value>& values, Mapping mapping) {
+        std::string items;
+        for (const Value& value : values) {
+            JsonWriter inner(depth_ + 1);
+            mapping(inner, value);
+            items += (items.empty() ? "" : ", ") + inner.finish();
+        }
+        member(key, "[" + items + "]");
     }
 
     [[nodiscard]] std::string finish() const {

@@ -19,18 +19,19 @@ Analysis load_run(const std::vector<std::string>& paths, const Selection& select
     return analyse_files(open_files(paths, options.progress), selection, options);
 }
 
-Baseline load_baseline(const std::vector<std::string>& paths, const Selection& selection, const ReadOptions& options) {
+std::vector<Baseline> load_baseline(const std::vector<std::string>& paths, const Selection& selection,
+                                    const ReadOptions& options) {
     std::vector<OpenFile> files = open_files(paths, options.progress);
     OpenFile& first = files.front();
     if (files.size() > 1 || !looks_like_baseline(first.input))
-        return Baseline::of(analyse_files(std::move(files), selection, options));
+        return {Baseline::of(analyse_files(std::move(files), selection, options))};
 
-    Baseline stored =
+    std::vector<Baseline> stored =
         read_baseline(first.name, about_file(first.name, [&] { return first.input.read_all(limits::baseline_bytes); }));
     const auto shown = [](const std::string& spelling) { return spelling.empty() ? "no selection" : spelling; };
-    if (stored.measurements->selection != selection.spelling())
+    if (stored.front().measurements->selection != selection.spelling())
         throw Error("{} was saved with {}, and this is run with {}; use the same options, or save it again", first.name,
-                    shown(stored.measurements->selection), shown(selection.spelling()));
+                    shown(stored.front().measurements->selection), shown(selection.spelling()));
     return stored;
 }
 

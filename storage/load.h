@@ -9,8 +9,9 @@ namespace heapscope {
 [[nodiscard]] Analysis load_run(const std::vector<std::string>& paths, const Selection& selection,
                                 const ReadOptions& options = {});
 
-/// `paths` are one baseline file, or the files of one run. Throws if the file was saved with another selection.
-[[nodiscard]] Baseline load_baseline(const std::vector<std::string>& paths, const Selection& selection,
-                                     const ReadOptions& options = {});
+/// `paths` are one baseline file, which may hold several runs, or the files of one run. Throws if the file was saved
+/// with another selection.
+[[nodiscard]] std::vector<Baseline> load_baseline(const std::vector<std::string>& paths, const Selection& selection,
+                                                  const ReadOptions& options = {});
 
 }  // namespace heapscope

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "parsers/band_names.h"
 #include "parsers/error.h"
 #include "parsers/unicode.h"
@@ -55,6 +57,11 @@ Alignment::Alignment(const Measurements& now, std::span<const Baseline> baseline
                     fmt::format("the {} differ, which can move the figures: {} in the baseline {}, and {} in {}", what,
                                 first, before.file, second, now.file));
         };
+        if (before.arguments_digest && now.arguments_digest && before.arguments_digest != now.arguments_digest &&
+            !std::exchange(arguments_differ_, true))
+            warnings_.push_back(fmt::format(
+                "{} was run with other arguments than the baseline {}, so they may not be of the same workload",
+                now.file, before.file));
         const Run& a = before.run;
         const Run& b = now.run;
         note("programs", a.program, b.program, a.program != b.program);
@@ -80,10 +87,11 @@ std::shared_ptr<const Measurements> Alignment::apply(std::shared_ptr<const Measu
         BandMeasurements& sum = aligned->heap->bands[name.text()];
         sum = {sum.peak + band.peak,
                sum.mean + band.mean,
+               sum.middle_mean + band.middle_mean,
                sum.late_mean + band.late_mean,
                sum.at_heap_peak + band.at_heap_peak,
                0,
-               sum.leak + band.leak,
+
                name,
                band.mean > sum.mean ? band.source : sum.source};
     }

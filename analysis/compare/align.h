@@ -26,11 +26,14 @@ public:
     /// About other differences between the runs that can move the figures.
     [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
+    [[nodiscard]] bool arguments_differ() const { return arguments_differ_; }
+
 private:
     [[nodiscard]] Name cut(const Name& key) const;
 
     std::size_t stack_length_ = SIZE_MAX;
     std::vector<std::string> warnings_;
+    bool arguments_differ_ = false;
 };
 
 }  // namespace heapscope

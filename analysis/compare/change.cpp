@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 
 #include "analysis/heap/live.h"
+#include "analysis/statistics.h"
 
 namespace heapscope {
 namespace {
@@ -86,49 +86,6 @@ std::vector<Contribution> causes_of(Figure figure, const std::vector<const Measu
     return causes;
 }
 
-double peak_noise(const HeapMeasurements& before, const HeapMeasurements& now) {
-    const bool rose = now.whole.peak > before.whole.peak;
-    const HeapMeasurements& lower = rose ? before : now;
-    const HeapMeasurements& higher = rose ? now : before;
-    // A run that was sampled much less often can miss every tooth. That excuses up to twice its peak, and no more.
-    const bool sparser = lower.duration * higher.censuses >= 2 * higher.duration * lower.censuses;
-    const bool could_miss =
-        sparser && higher.peak_censuses > 0 && higher.peak_censuses * lower.censuses < higher.censuses;
-    return could_miss ? lower.whole.peak : lower.peak_noise;
-}
-
-double mean_noise(const HeapMeasurements& before, const HeapMeasurements& now) {
-    // A few censuses can all miss the teeth, and so look steadier than the denser run shows the heap to be.
-    const auto error = [](const HeapMeasurements& own, const HeapMeasurements& other) {
-        return std::max(own.mean_noise, other.mean_noise * std::sqrt(other.censuses / own.censuses));
-    };
-    const double sampling = 2 * std::hypot(error(before, now), error(now, before));
-    // The mean also moves when phases take other shares of the time, as in a longer run or with one slower step.
-    // That leaves each band's own peak alone, and can do only so much for a given change in the run's length.
-    const double sign = now.whole.mean < before.whole.mean ? -1 : 1;
-    std::map<std::string, Contribution> bands;
-    add_causes(bands, before.bands, now.bands, [sign](const BandMeasurements& a, const BandMeasurements& b) {
-        const double higher = sign * (b.peak - a.peak);
-        const double beyond_sampling = higher - 0.1 * a.peak;
-        const double in_proportion = a.peak > 0 ? higher * a.mean / a.peak : 0;
-        return std::max(0.0, std::min(sign * (b.mean - a.mean), std::max(beyond_sampling, in_proportion)));
-    });
-    // What is filtered out has no peak of its own to show otherwise, so its change counts in full.
-    const auto unlisted = [](const HeapMeasurements& heap) {
-        double mean = heap.whole.mean;
-        for (const auto& [key, band] : heap.bands) mean -= band.mean;
-        return mean;
-    };
-    double borne_out = std::max(0.0, sign * (unlisted(now) - unlisted(before)));
-    for (const auto& [key, band] : bands) borne_out += band.amount;
-    if (borne_out >= sign * (now.whole.mean - before.whole.mean) / 2) return sampling;
-
-    const auto [shorter, longer] = std::minmax(before.duration, now.duration);
-    const double stretch = shorter > 0 ? std::min(1.0, longer / shorter - 1) : 0;
-    return sampling +
-           stretch * (std::min(before.whole.peak, now.whole.peak) - std::min(before.whole.mean, now.whole.mean));
-}
-
 }  // namespace
 
 std::optional<double> figure_of(const Measurements& run, Figure figure) {
@@ -143,28 +100,27 @@ bool says_more(Figure figure, const Measurements& run) {
     return live && is_much_beyond(*live - counted, counted);
 }
 
-std::optional<Change> change_of(Figure figure, std::span<const Measurements> baselines, const Measurements& now) {
+std::optional<Change> change_of(Figure figure, const MeasuredRuns& baselines, const MeasuredRuns& runs) {
+    const Measurements& now = *runs.front();
     for (const Origin origin : {Origin::Report, Origin::Runtime}) {
-        const auto value = figure_by(now, figure, origin);
+        if (!figure_by(now, figure, origin)) continue;
         std::vector<const Measurements*> measured;
-        std::vector<double> values;
-        for (const Measurements& baseline : baselines) {
-            if (const auto old = figure_by(baseline, figure, origin)) {
-                measured.push_back(&baseline);
-                values.push_back(*old);
+        std::vector<double> old_values;
+        std::vector<double> sampling;
+        for (const auto& baseline : baselines) {
+            if (const auto value = figure_by(*baseline, figure, origin)) {
+                measured.push_back(baseline.get());
+                old_values.push_back(*value);
+                sampling.push_back(sampling_noise(figure, *baseline, now));
             }
         }
-        if (!value || measured.empty()) continue;
-
-        Change change{figure, std::reduce(values.begin(), values.end()) / static_cast<double>(values.size()), *value,
-                      std::ranges::max(values) - std::ranges::min(values), causes_of(figure, measured, now, origin)};
-        if (figure == Figure::Peak || figure == Figure::Mean || figure == Figure::LiveMean) {
-            std::vector<double> sampling;
-            for (const Measurements* baseline : measured)
-                sampling.push_back((figure == Figure::Peak ? peak_noise : mean_noise)(*baseline->heap, *now.heap));
-            change.noise = std::max(change.noise, std::ranges::min(sampling));
+        std::vector<double> new_values;
+        for (const auto& run : runs) {
+            if (const auto value = figure_by(*run, figure, origin)) new_values.push_back(*value);
         }
-        return change;
+        if (!measured.empty())
+            return Change{
+                {old_values, new_values, median_of(sampling)}, figure, causes_of(figure, measured, now, origin)};
     }
     return std::nullopt;
 }
@@ -182,7 +138,11 @@ std::optional<double> usual_tolerance(Figure figure) {
 }
 
 double margin_of(const Change& change, double tolerance, double floor_bytes) {
-    return std::max({tolerance * change.before, change.noise, change.figure == Figure::Time ? 0 : floor_bytes});
+    return std::max(tolerance * change.before, change.figure == Figure::Time ? 0 : floor_bytes);
+}
+
+bool is_notable(const Change& change, double tolerance, double floor_bytes) {
+    return std::abs(change.amount()) > std::max(margin_of(change, tolerance, floor_bytes), change.noise());
 }
 
 }  // namespace heapscope

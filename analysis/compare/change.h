@@ -4,8 +4,7 @@
 #include <map>
 #include <span>
 
-#include "analysis/compare/measurements.h"
-#include "analysis/compare/policy.h"
+#include "analysis/compare/noise.h"
 
 namespace heapscope {
 
@@ -16,15 +15,13 @@ struct Contribution {
     double amount = 0;
 };
 
-struct Change {
+struct Change : Difference {
     Figure figure = Figure::Peak;
-    double before = 0;  // the mean of the baselines
-    double now = 0;
-    double noise = 0;                  // that sampling, or the baselines' own spread, can explain
     std::vector<Contribution> causes;  // from the largest rise to the largest fall
-
-    [[nodiscard]] double amount() const { return now - before; }
 };
+
+/// The runs on one side of a comparison.
+using MeasuredRuns = std::vector<std::shared_ptr<const Measurements>>;
 
 /// Calls `visit(key, old, new)` for each key of either map, in order, with null for the side that lacks it.
 template <class Entry, class Visit>
@@ -42,14 +39,17 @@ void for_each_pair(const std::map<std::string, Entry>& before, const std::map<st
 /// False for a figure with what the censuses miss, if that is too little to tell it from the plain one.
 [[nodiscard]] bool says_more(Figure figure, const Measurements& run);
 
-/// Nothing unless the run and at least one baseline measure the figure in the same way.
-[[nodiscard]] std::optional<Change> change_of(Figure figure, std::span<const Measurements> baselines,
-                                              const Measurements& now);
+/// Nothing unless the first run and at least one baseline measure the figure in the same way. The causes are of that
+/// run.
+[[nodiscard]] std::optional<Change> change_of(Figure figure, const MeasuredRuns& baselines, const MeasuredRuns& runs);
 
 /// The growth that is allowed when nothing is configured. Nothing for figures that are too noisy to gate by default.
 [[nodiscard]] std::optional<double> usual_tolerance(Figure figure);
 
-/// The least change, up or down, that means anything.
+/// The growth that is allowed.
 [[nodiscard]] double margin_of(const Change& change, double tolerance, double floor_bytes);
+
+/// Whether it went up or down by more than that, and than the noise.
+[[nodiscard]] bool is_notable(const Change& change, double tolerance, double floor_bytes);
 
 }  // namespace heapscope

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/compare/renames.h"
 #include "analysis/compare/rules.h"
 
 namespace heapscope {
@@ -48,15 +49,16 @@ std::string why_no_rule_applies(const Analysis& run, const Policy& policy) {
 /// How bad a failure is: the bytes that are too many, where it is about memory held.
 double excess_of(const RuleResult& result) {
     if (result.verdict != Verdict::Fail || result.figure == Figure::Time) return 0;
-    if (result.leak) return result.leak->growth;
-    const double amount = result.value.value_or(0) - result.baseline.value_or(result.limit.value_or(0));
+    // What is only an observation comes after all that is sure.
+    if (result.leak) return result.leak->doubt == Doubt::None ? result.leak->growth : 0;
+    const double amount = std::max(1.0, result.value.value_or(0) - result.limit.value_or(0));
     // Bytes allocated are no match for bytes held, so they rank after those, among themselves.
     return result.figure == Figure::Allocation ? amount / (amount + 1) : amount;
 }
 
-void add_baselines(Gate& gate, std::span<const Baseline> baselines) {
+void add_sides(Gate& gate, std::span<const Analysis> runs, std::span<const Baseline> baselines) {
     gate.alignment = Alignment(*gate.run.measurements(), baselines);
-    gate.now = gate.alignment.apply(gate.run.measurements());
+    for (const Analysis& run : runs) gate.runs.push_back(gate.alignment.apply(run.measurements()));
     gate.comparison.diagnostics.append({.warnings = gate.alignment.warnings()});
     for (const Baseline& baseline : baselines) {
         gate.comparison.diagnostics.append(baseline.diagnostics);
@@ -66,8 +68,8 @@ void add_baselines(Gate& gate, std::span<const Baseline> baselines) {
             continue;
         }
         // A profile is cut down just as a stored baseline is, so that the two give the same verdicts.
-        gate.baselines.push_back(
-            *gate.alignment.apply(std::make_shared<Measurements>(trimmed(*baseline.measurements))));
+        gate.baselines.push_back(follow_renames(
+            gate.alignment.apply(std::make_shared<Measurements>(trimmed(*baseline.measurements))), gate.now()));
     }
 }
 
@@ -79,15 +81,28 @@ double growth_of(std::span<const RuleResult> results) {
     return growth;
 }
 
-Comparison compare(const Analysis& run, std::span<const Baseline> baselines, const Policy& policy) {
+void put_typical_first(std::vector<Analysis>& runs) {
+    if (runs.size() < 2) return;
+    std::ranges::stable_sort(runs, std::greater{}, [](const Analysis& run) {
+        return std::pair(!run.leaks().leaks.empty(), !run.leaks().can_tell);
+    });
+    const auto typical = runs.begin() + (std::ssize(runs) - 1) / 2;
+    std::rotate(runs.begin(), typical, typical + 1);
+}
+
+Comparison compare(std::span<const Analysis> runs, std::span<const Baseline> baselines, const Policy& policy) {
+    const Analysis& run = runs.front();
     Gate gate{run, policy};
     Comparison& comparison = gate.comparison;
-    comparison.diagnostics = run.profile().diagnostics;
+    for (const Analysis& each : runs) {
+        comparison.diagnostics.append(each.profile().diagnostics);
+        if (comparison.leaks.doubt.empty()) comparison.leaks.doubt = flaw_of(each, policy);
+    }
     comparison.has_limits = !baselines.empty() || policy.has_budgets();
-    comparison.leaks.doubt = flaw_of(run, policy);
+
     if (!comparison.leaks.doubt.empty()) gate.cannot_tell(comparison.leaks.doubt);
 
-    if (comparison.has_limits) add_baselines(gate, baselines);
+    if (comparison.has_limits) add_sides(gate, runs, baselines);
     if (baselines.empty() || !gate.baselines.empty()) apply_leak_rules(gate);
     if (comparison.has_limits) apply_total_rules(gate);
     apply_pattern_rules(gate);
@@ -99,13 +114,18 @@ Comparison compare(const Analysis& run, std::span<const Baseline> baselines, con
     return std::move(comparison);
 }
 
-BaselineUpdate compare_to_save(const Analysis& run, std::span<const Baseline> baselines, const Policy& policy) {
-    const Profile& profile = run.profile();
-    const bool is_sound = flaw_of(run, policy).empty() && (profile.heap || profile.tree || profile.runtime);
-    const Baseline itself{run.measurements()};
-    BaselineUpdate update{compare(run, is_sound && baselines.empty() ? std::span(&itself, 1) : baselines, policy)};
-    if (is_sound && (baselines.empty() || update.comparison.verdict == Verdict::Pass))
-        update.to_save = trimmed(*run.measurements());
+BaselineUpdate compare_to_save(std::span<const Analysis> runs, std::span<const Baseline> baselines,
+                               const Policy& policy) {
+    const bool are_sound = std::ranges::all_of(runs, [&](const Analysis& run) {
+        const Profile& profile = run.profile();
+        return flaw_of(run, policy).empty() && (profile.heap || profile.tree || profile.runtime);
+    });
+    std::vector<Baseline> themselves;
+    for (const Analysis& run : runs) themselves.push_back({run.measurements()});
+    BaselineUpdate update{compare(runs, are_sound && baselines.empty() ? themselves : baselines, policy)};
+    if (are_sound && (baselines.empty() || update.comparison.verdict == Verdict::Pass)) {
+        for (const Analysis& run : runs) update.to_save.push_back(trimmed(*run.measurements()));
+    }
     return update;
 }
 

@@ -22,7 +22,7 @@ struct RuleResult {
     std::optional<double> value;
     std::optional<double> baseline;  // if the limit is relative
     std::optional<double> limit;
-    bool widened = false;  // the limit is the noise's, and not the tolerance's
+    Excess excess = Excess::None;  // over a relative limit
     std::optional<Leak> leak;
     std::optional<Contribution> culprit;
     std::string reason;  // why it cannot tell, or why it lets growth pass
@@ -34,9 +34,9 @@ struct RuleResult {
 /// What the rules say of the leaks alone.
 struct LeakVerdict {
     Verdict verdict = Verdict::Inconclusive;
-    std::string doubt;                // why the run's data cannot clear it, if that is so
-    std::vector<RuleResult> failing;  // worst first
-    std::vector<RuleResult> excused;
+    std::string doubt;                 // why the run's data cannot clear it, if that is so
+    std::vector<RuleResult> failing;   // worst first
+    std::vector<RuleResult> observed;  // the leaks that the rules excuse, and then the observations
 };
 
 struct Comparison {
@@ -46,19 +46,29 @@ struct Comparison {
     bool has_limits = false;           // whether there was a baseline or a budget to hold the run to
     Diagnostics diagnostics;           // of the run, its baselines and the rules
     std::vector<Change> improvements;  // large enough that the baseline no longer guards them
+    std::optional<Change> time;        // if it changed much, and has no budget
 };
 
-/// Throws if the runs cannot be compared.
-[[nodiscard]] Comparison compare(const Analysis& run, std::span<const Baseline> baselines, const Policy& policy);
+/// Of several runs of one program, puts first the one whose leaks are typical of them, so that most of them decide.
+void put_typical_first(std::vector<Analysis>& runs);
+
+/// The first run is looked at for leaks and causes, and limits hold for the median of all. Throws if the runs and the
+/// baselines cannot be compared.
+[[nodiscard]] Comparison compare(std::span<const Analysis> runs, std::span<const Baseline> baselines,
+                                 const Policy& policy);
+[[nodiscard]] inline Comparison compare(const Analysis& run, std::span<const Baseline> baselines,
+                                        const Policy& policy) {
+    return compare({&run, 1}, baselines, policy);
+}
 
 struct BaselineUpdate {
     Comparison comparison;
-    std::optional<Measurements> to_save;
+    std::vector<Measurements> to_save;  // empty if the runs must not be saved
 };
 
 /// The same, for a run that is to become the next baseline. With no baseline so far, the run is accepted as it is. With
 /// one, only a run that passes may take its place. A run whose data is not sound is never saved.
-[[nodiscard]] BaselineUpdate compare_to_save(const Analysis& run, std::span<const Baseline> baselines,
+[[nodiscard]] BaselineUpdate compare_to_save(std::span<const Analysis> runs, std::span<const Baseline> baselines,
                                              const Policy& policy);
 
 }  // namespace heapscope

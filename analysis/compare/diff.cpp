@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "analysis/compare/renames.h"
+
 namespace heapscope {
 namespace {
 
@@ -29,7 +31,7 @@ EntryChanges<Entry> changed_entries(const Part& before, const Part& now, std::ma
     const Entry none{};
     std::vector<Ranked> ranking;
     for_each_pair(before.*entries, now.*entries, [&](const std::string& /*key*/, const Entry* a, const Entry* b) {
-        Ranked ranked{0, a, b, Presence::Both};
+        Ranked ranked{0, a, b, a != nullptr && a->former ? Presence::Renamed : Presence::Both};
         if (a == nullptr) ranked = {0, &none, b, Presence::New};
         if (b == nullptr) ranked = {0, a, &none, Presence::Gone};
         if ((a == nullptr && before.may_omit(*b)) || (b == nullptr && now.may_omit(*a))) return;
@@ -72,11 +74,10 @@ void add_totals(Diff& diff, std::optional<Metric> metric) {
     for (const Figure figure : {Figure::Peak, Figure::Mean, Figure::LivePeak, Figure::LiveMean, Figure::Allocation,
                                 Figure::Residency, Figure::Memory, Figure::Time}) {
         if (!says_more(figure, before) && !says_more(figure, now)) continue;
-        auto change = change_of(figure, {&before, 1}, now);
+        auto change = change_of(figure, {diff.before}, {diff.now});
         if (!change || (figure == Figure::Mean && before.heap->censuses == 1 && now.heap->censuses == 1)) continue;
         const auto tolerance = usual_tolerance(figure);
-        if (tolerance && std::abs(change->amount()) > margin_of(*change, *tolerance, Policy{}.floor))
-            diff.notable.push_back(*change);
+        if (tolerance && is_notable(*change, *tolerance, Policy{}.floor)) diff.notable.push_back(*change);
         if ((metric == Metric::Time && figure == Figure::Time) ||
             (metric == Metric::Allocation && figure == Figure::Allocation))
             diff.asked = change;
@@ -88,8 +89,8 @@ void add_totals(Diff& diff, std::optional<Metric> metric) {
 
 Diff diff_runs(const Baseline& before, const Baseline& now, std::size_t top, std::optional<Metric> metric) {
     Diff diff{.alignment = Alignment(*now.measurements, {&before, 1}), .diagnostics = before.diagnostics};
-    diff.before = diff.alignment.apply(before.measurements);
     diff.now = diff.alignment.apply(now.measurements);
+    diff.before = follow_renames(diff.alignment.apply(before.measurements), *diff.now);
     diff.diagnostics.append(now.diagnostics);
     diff.diagnostics.append({.warnings = diff.alignment.warnings()});
     add_totals(diff, metric);

@@ -6,7 +6,7 @@
 
 namespace heapscope {
 
-enum class Presence : std::uint8_t { Both, New, Gone };
+enum class Presence : std::uint8_t { Both, New, Gone, Renamed };
 
 template <class Entry>
 struct EntryChange {

@@ -1,78 +1,147 @@
 #include <algorithm>
+#include <utility>
 
 #include "analysis/compare/rules.h"
 
 namespace heapscope {
 namespace {
 
-/// What leaked in the baseline under this key. A refactoring can give a leaking stack other callers.
-double old_leak_of(const Name& key, const HeapMeasurements& before, const HeapMeasurements& now) {
-    if (const auto same = before.bands.find(key.text()); same != before.bands.end()) return same->second.leak;
-    double leak = 0;
-    for (const auto& [old_key, band] : before.bands) {
-        const auto* const old_stack = band.name.as<Name::Stack>();
-        const auto* const stack = key.as<Name::Stack>();
-        const bool moved = band.leak > 0 && old_stack != nullptr && stack != nullptr && !now.bands.contains(old_key) &&
-                           old_stack->frames.front() == stack->frames.front();
-        if (moved) leak += band.leak;
+/// Growth that the baseline has too stays old until it is this many times as large, or more in a longer run.
+constexpr double worsening = 2.5;
+
+/// One band in the run and in a baseline, which has zeros if it lacks the band.
+struct BandPair {
+    BandMeasurements before;
+    BandMeasurements now;
+    double lengthening = 1;
+
+    BandPair(const Name& key, const Measurements& baseline, const Measurements& run) {
+        if (run.heap) {
+            now = run.heap->bands.at(key.text());
+            if (!baseline.heap) return;
+            if (baseline.heap->bands.contains(key.text())) before = baseline.heap->bands.at(key.text());
+            lengthening = run.heap->duration / std::max(baseline.heap->duration, 1e-6);
+        } else {
+            now = *run.runtime->live;
+            if (!baseline.runtime || !baseline.runtime->live) return;
+            before = *baseline.runtime->live;
+            lengthening = run.runtime->elapsed.value_or(0) / std::max(baseline.runtime->elapsed.value_or(0), 1e-6);
+        }
+        lengthening = std::max(1.0, lengthening);
     }
-    return leak;
+
+    /// How much of some growth may be new, for it to be old.
+    [[nodiscard]] double new_share() const { return 1 - 1 / (worsening * lengthening); }
+
+    /// Whether the baseline has this growth too. It need not have passed the test there.
+    [[nodiscard]] bool had(LeakKind kind, double growth) const {
+        const double swing = before.peak - before.mean;
+        if (kind == LeakKind::BuildUp)
+            return is_like(swing, now.peak - now.mean) && now.peak - before.peak <= new_share() * growth;
+        // The baseline's last censuses may have caught the band as it was let go.
+        const bool is_no_larger = std::max(now.peak - before.peak, now.mean - before.mean) <= growth / (2 * worsening);
+        return (is_no_larger && is_like(swing, growth)) ||
+               (is_like(before.late_mean - before.middle_mean, now.late_mean - now.middle_mean) &&
+                now.late_mean - before.late_mean <= new_share() * growth);
+    }
+
+private:
+    /// Rises are noisier than sizes, so they get twice the room.
+    [[nodiscard]] bool is_like(double old_rise, double rise) const {
+        return old_rise > 0 && 2 * worsening * lengthening * old_rise >= rise;
+    }
+};
+
+/// Whether at least half of the baselines say so.
+template <class Test>
+bool most_baselines(const Gate& gate, Test test) {
+    return !gate.baselines.empty() && 2 * std::ranges::count_if(gate.baselines, test) >= std::ssize(gate.baselines);
 }
 
-/// A leak is old if the baseline has it and it is not much worse. It is old too if its band ends no larger than it
-/// did there: then this run is only shorter, or on the edge of the test.
-bool is_old(const Contribution& growth, const Measurements& before, const Measurements& now, double floor) {
-    const auto no_worse = [&](double old_leak, double lengthening) {
-        return old_leak > 0 && growth.amount <= 2.5 * old_leak * std::max(1.0, lengthening) + floor;
-    };
-    if (!now.heap)
-        return before.runtime &&
-               no_worse(before.runtime->live_leak,
-                        now.runtime->elapsed.value_or(0) / std::max(before.runtime->elapsed.value_or(0), 1e-6));
-    if (!before.heap) return false;
-    if (no_worse(old_leak_of(growth.key, *before.heap, *now.heap),
-                 now.heap->duration / std::max(before.heap->duration, 1e-6)))
-        return true;
-    const auto old = before.heap->bands.find(growth.key.text());
-    return old != before.heap->bands.end() &&
-           now.heap->bands.at(growth.key.text()).late_mean - old->second.late_mean < growth.amount / 4;
+Contribution contribution_of(const Suspect& suspect, const Gate& gate) {
+    const Band& band = gate.run.live_heap()->bands[suspect.band];
+    return {gate.alignment.key_of(band.name), band.source, suspect.growth};
 }
 
 /// Why this growth does not fail the run. Empty if it does.
-std::string excuse_for(const Contribution& growth, const Gate& gate, const Acceptances& acceptances) {
+std::string excuse_for(const Leak& leak, const Suspect& suspect, const Gate& gate, const Acceptances& acceptances) {
+    const Contribution growth = contribution_of(suspect, gate);
     if (!gate.policy.leaks) return "the rules say not to fail on leaks";
     if (const Acceptance* const accepted = acceptances.of(growth)) return "accepted: " + accepted->reason;
-    const bool old = std::ranges::any_of(gate.baselines, [&](const Measurements& before) {
-        return is_old(growth, before, *gate.now, gate.policy.floor);
+    const bool is_old = most_baselines(gate, [&](const auto& baseline) {
+        return BandPair(growth.key, *baseline, gate.now()).had(leak.kind, growth.amount);
     });
-    return old ? "the baseline has it too" : "";
+    return is_old ? "the baseline has it too" : "";
+}
+
+RuleResult result_of(const Leak& leak, Verdict verdict, std::string reason, const Gate& gate) {
+    const Suspect& first = leak.suspects.front();
+    const Band& band = gate.run.live_heap()->bands[first.band];
+    return {.rule = Rule::Leak,
+            .verdict = verdict,
+            .leak = leak,
+            .culprit = Contribution{stable_key(band.name), band.source, first.growth},
+            .reason = std::move(reason)};
+}
+
+Leak part_of(Leak leak, std::vector<Suspect> suspects) {
+    if (suspects.size() < leak.suspects.size()) {
+        leak.growth = 0;
+        for (const Suspect& suspect : suspects) leak.growth += suspect.growth;
+    }
+    leak.suspects = std::move(suspects);
+    return leak;
 }
 
 /// Each band is judged alone, so that a new leak cannot hide in step with an old one.
 void judge_leak(Gate& gate, const Leak& leak, const Acceptances& acceptances) {
-    RuleResult fresh{.rule = Rule::Leak, .verdict = Verdict::Fail, .leak = leak};
-    RuleResult excused{.rule = Rule::Leak, .leak = leak};
-    for (RuleResult* part : {&fresh, &excused}) part->leak->suspects.clear();
+    std::vector<Suspect> fresh;
+    std::vector<Suspect> excused;
+    std::string reason;
     for (const Suspect& suspect : leak.suspects) {
-        const Band& band = gate.run.live_heap()->bands[suspect.band];
-        const std::string excuse =
-            excuse_for({gate.alignment.key_of(band.name), band.source, suspect.growth}, gate, acceptances);
-        RuleResult& part = excuse.empty() ? fresh : excused;
-        part.leak->suspects.push_back(suspect);
-        if (part.culprit) continue;
-        part.culprit = {stable_key(band.name), band.source, suspect.growth};
-        part.reason = excuse;
+        std::string excuse = excuse_for(leak, suspect, gate, acceptances);
+        (excuse.empty() ? fresh : excused).push_back(suspect);
+        if (reason.empty()) reason = std::move(excuse);
     }
-    const bool divided = fresh.culprit && excused.culprit;
-    for (RuleResult* part : {&fresh, &excused}) {
-        if (divided) {
-            part->leak->growth = 0;
-            for (const Suspect& suspect : part->leak->suspects) part->leak->growth += suspect.growth;
+    LeakVerdict& leaks = gate.comparison.leaks;
+    if (!fresh.empty()) leaks.failing.push_back(result_of(part_of(leak, fresh), Verdict::Fail, "", gate));
+    if (!excused.empty()) leaks.observed.push_back(result_of(part_of(leak, excused), Verdict::Pass, reason, gate));
+}
+
+/// Which small bands pass the test beside a large leak varies from run to run. So where most of the growth is excused,
+/// the rest must matter by itself and be sure.
+void excuse_the_fringe(Gate& gate) {
+    LeakVerdict& leaks = gate.comparison.leaks;
+    double sure = 0;
+    for (const RuleResult& result : leaks.failing) {
+        for (const Suspect& suspect : result.leak->suspects)
+            sure += suspect.confidence == Confidence::High ? suspect.growth : 0;
+    }
+    if (sure >= gate.run.leaks().least_growth || growth_of(leaks.failing) >= growth_of(leaks.observed)) return;
+    for (const RuleResult& result : std::exchange(leaks.failing, {}))
+        leaks.observed.push_back(
+            result_of(*result.leak, Verdict::Pass, "it is a small part of growth that the rules let pass", gate));
+}
+
+/// An observation fails only if the baselines never held most of it.
+RuleResult judge_observation(const Gate& gate, const Leak& observation, const Acceptances& acceptances) {
+    const bool is_old = most_baselines(gate, [&](const auto& baseline) {
+        const bool has_sizes =
+            gate.now().heap ? baseline->heap.has_value() : baseline->runtime && baseline->runtime->live;
+        double lacked = 0;
+        double allowed = 0;
+        for (const Suspect& suspect : observation.suspects) {
+            const Contribution growth = contribution_of(suspect, gate);
+            const BandPair band(growth.key, *baseline, gate.now());
+            const bool may_be_there = band.before.peak == 0 && baseline->heap && baseline->heap->may_omit(band.now);
+            if (acceptances.of(growth) == nullptr && !may_be_there)
+                lacked += std::min(band.now.peak - band.before.peak, growth.amount);
+            allowed += band.new_share() * growth.amount;
         }
-        if (part->culprit)
-            (part == &fresh ? gate.comparison.leaks.failing : gate.comparison.leaks.excused)
-                .push_back(std::move(*part));
-    }
+        return !has_sizes || lacked <= std::max(allowed, gate.policy.floor);
+    });
+    if (is_old || gate.baselines.empty() || !gate.policy.leaks) return result_of(observation, Verdict::Pass, "", gate);
+    return result_of(observation, Verdict::Fail, "the baseline lacks it", gate);
 }
 
 }  // namespace
@@ -82,6 +151,11 @@ void apply_leak_rules(Gate& gate) {
     LeakVerdict& leaks = gate.comparison.leaks;
     const Acceptances acceptances(gate);
     for (const Leak& leak : report.leaks) judge_leak(gate, leak, acceptances);
+    excuse_the_fringe(gate);
+    for (const Leak& observation : report.observations) {
+        RuleResult result = judge_observation(gate, observation, acceptances);
+        (result.verdict == Verdict::Fail ? leaks.failing : leaks.observed).push_back(std::move(result));
+    }
     if (!leaks.failing.empty()) {
         leaks.verdict = Verdict::Fail;
     } else if (report.can_tell && leaks.doubt.empty()) {
@@ -90,9 +164,9 @@ void apply_leak_rules(Gate& gate) {
 
     if (!gate.policy.leaks) return;
     std::vector<RuleResult>& results = gate.comparison.results;
-    for (const auto* found : {&leaks.failing, &leaks.excused})
-        results.insert(results.end(), found->begin(), found->end());
-    if (report.can_tell && report.leaks.empty()) results.push_back({.rule = Rule::Leak});
+    results.insert(results.end(), leaks.failing.begin(), leaks.failing.end());
+    if (report.can_tell) results.insert(results.end(), leaks.observed.begin(), leaks.observed.end());
+    if (report.can_tell && leaks.failing.empty() && leaks.observed.empty()) results.push_back({.rule = Rule::Leak});
     if (!report.can_tell && gate.comparison.has_limits && gate.run.profile().heap &&
         gate.run.profile().heap->censuses.size() > 1)
         gate.warn("there is too little to look for leaks in; heapscope leaks says why");

@@ -12,31 +12,20 @@ namespace {
 
 Seconds to_microseconds(Seconds time) { return std::round(time * 1e6) / 1e6; }
 
-/// What sampling may have missed, judged from how the heap moves between censuses.
-void add_noise(HeapMeasurements& measured, const Heap& heap, const HeapFigures& figures,
-               const std::vector<double>& weights) {
+/// From how far each census lies off the line between its neighbours, which leaves the heap's slow course out.
+double standard_error_of_mean(const Heap& heap) {
+    if (heap.clock == Clock::Sequence) return 0;
     const auto total = [&](std::size_t i) { return static_cast<double>(heap.censuses[i].total); };
-    const std::size_t count = heap.censuses.size();
-    const std::size_t peak = figures.peak_census;
-    if (count < 2 || heap.clock == Clock::Sequence) return;
-    // After any census it may have gone on rising for one more interval, unless the next shows that it stayed.
-    // The tallest tooth need not be the one that was caught highest.
-    double highest = total(peak);
-    for (std::size_t i = 0; i < count; ++i) {
-        const double rise = total(i) - total(i > 0 ? i - 1 : 1);
-        highest = std::max(highest, total(i) + (i + 1 < count ? std::min(rise, total(i) - total(i + 1)) : rise));
-    }
-    measured.peak_noise = std::round(std::min(highest - total(peak), total(peak) / 2));
-
+    const std::vector<double> weights = census_weights(heap);
     double variance = 0;
-    for (std::size_t i = 1; i + 1 < count; ++i)
+    for (std::size_t i = 1; i + 1 < heap.censuses.size(); ++i)
         variance += std::pow(weights[i] * (total(i) - (total(i - 1) + total(i + 1)) / 2), 2) / 1.5;
-    measured.mean_noise = std::round(std::sqrt(variance));
+    return std::round(std::sqrt(variance));
+}
 
-    const double near_peak = (figures.mean + total(peak)) / 2;
-    measured.peak_censuses = 1;
-    for (std::size_t i = peak; i > 0 && total(i - 1) >= near_peak; --i) ++measured.peak_censuses;
-    for (std::size_t i = peak + 1; i < count && total(i) >= near_peak; ++i) ++measured.peak_censuses;
+BandMeasurements measure_band(const BandFigures& figures) {
+    return {static_cast<double>(figures.peak), std::round(figures.mean), std::round(figures.middle_mean),
+            std::round(figures.late_mean), static_cast<double>(figures.at_heap_peak)};
 }
 
 HeapMeasurements measure_heap(const Analysis& run) {
@@ -50,32 +39,26 @@ HeapMeasurements measure_heap(const Analysis& run) {
                       .at_heap_peak = static_cast<double>(whole.peak)};
     measured.live_peak = run.live_peak();
     if (!run.uncounted().empty()) measured.live_mean = std::round(run.live_figures().mean);
-    add_noise(measured, *run.profile().heap, whole, census_weights(heap));
+    measured.mean_error = standard_error_of_mean(*run.profile().heap);
+    for (const Census& census : run.profile().heap->censuses)
+        measured.totals.push_back(static_cast<double>(census.total));
+    std::ranges::sort(measured.totals, std::greater{});
 
     const BandMapping keys = map_by_name(heap.bands, [](const Name& name) { return stable_key(name); });
     const HeapFigures figures = keys.bands.size() == heap.bands.size() ? run.live_figures() : measure(heap, keys);
-    std::vector<double> growth(keys.bands.size());
-    for (const Leak& leak : run.leaks().leaks) {
-        for (const Suspect& suspect : leak.suspects)
-            growth[keys.new_ids[suspect.band]] += std::max(1.0, std::round(suspect.growth));
-    }
     for (const BandId id : keys.bands.ids()) {
-        const BandFigures& own = figures.bands[id];
         const Band& band = keys.bands[id];
-        const auto objects = static_cast<double>(band.objects.count);
-        measured.whole.late_mean += own.late_mean;
-        measured.whole.objects += objects;
-        if (band.name.is_remainder()) continue;
-        measured.bands[band.name.text()] = {static_cast<double>(own.peak),
-                                            std::round(own.mean),
-                                            std::round(own.late_mean),
-                                            static_cast<double>(own.at_heap_peak),
-                                            objects,
-                                            growth[id],
-                                            band.name,
-                                            band.source};
+        BandMeasurements own = measure_band(figures.bands[id]);
+        own.objects = static_cast<double>(band.objects.count);
+        own.name = band.name;
+        own.source = band.source;
+        measured.whole.objects += own.objects;
+        if (band.name.as<Name::Uncounted>() == nullptr) {
+            measured.whole.middle_mean += own.middle_mean;
+            measured.whole.late_mean += own.late_mean;
+        }
+        if (!band.name.is_remainder()) measured.bands[band.name.text()] = std::move(own);
     }
-    measured.whole.late_mean = std::round(measured.whole.late_mean);
     return measured;
 }
 
@@ -110,12 +93,13 @@ RuntimeMeasurements measure_runtime(const RuntimeTotals& totals) {
 
 Measurements measurements_of(const Analysis& run) {
     const Profile& profile = run.profile();
-    Measurements measured{profile.file, profile.run, run.selection().spelling(), profile.diagnostics.complete()};
+    Measurements measured{profile.file, profile.run, run.selection().spelling(), profile.diagnostics.complete(),
+                          profile.run.arguments_digest()};
     if (profile.heap) measured.heap = measure_heap(run);
     if (profile.tree) measured.costs = measure_costs(*profile.tree, run.selection().filter);
     if (profile.runtime) measured.runtime = measure_runtime(run.runtime_figures().totals);
-    if (!profile.heap && !run.leaks().leaks.empty())
-        measured.runtime->live_leak = std::round(run.leaks().leaks.front().growth);
+    if (!profile.heap && run.live_heap() != nullptr)
+        measured.runtime->live = measure_band(run.live_figures().bands.front());
     return measured;
 }
 
@@ -128,10 +112,11 @@ Measurements trimmed(const Measurements& measurements) {
         keep_top(peaks, most_spikes, std::greater{});
         const double least_peak = std::max(
             heap->whole.peak / 200, peaks.size() == most_spikes && heap->omitted_below == 0 ? peaks.back() + 1 : 0);
+        heap->totals.clear();
         heap->omitted_below = std::floor(heap->whole.mean / 4000);
         std::erase_if(heap->bands, [&](const auto& entry) {
             const BandMeasurements& band = entry.second;
-            return band.leak == 0 && band.mean < heap->omitted_below && band.peak < least_peak;
+            return band.mean < heap->omitted_below && band.peak < least_peak;
         });
     }
     if (auto& costs = kept.costs) {

@@ -13,13 +13,14 @@ namespace heapscope {
 struct BandMeasurements {
     double peak = 0;
     double mean = 0;
-    double late_mean = 0;
+    double middle_mean = 0;  // over the run's middle third
+    double late_mean = 0;    // over its last third
     double at_heap_peak = 0;
     double objects = 0;
-    double leak = 0;  // its growth, if it is a suspect
 
     Name name;  // the key
     SourceSpan source;
+    std::optional<Name> former;  // its key in a baseline, if it has been renamed since
 };
 
 struct HeapMeasurements {
@@ -29,9 +30,8 @@ struct HeapMeasurements {
     BandMeasurements whole;
     std::optional<double> live_peak;  // with what the censuses miss, if the run's live bytes are known
     std::optional<double> live_mean;
-    double peak_noise = 0;                          // how much higher the true peak may have been, between two censuses
-    double mean_noise = 0;                          // how far sampling may have moved the mean
-    double peak_censuses = 0;                       // how many in a row saw the heap near its peak
+    double mean_error = 0;                          // the standard error of the mean, from sampling
+    std::vector<double> totals;                     // of the censuses, largest first; not stored
     double omitted_below = 0;                       // a band with a smaller mean may be missing
     std::map<std::string, BandMeasurements> bands;  // by stable key
 
@@ -46,6 +46,7 @@ struct CentreMeasurements {
 
     Name name;  // the key
     SourceSpan source;
+    std::optional<Name> former;  // its key in a baseline, if it has been renamed since
 };
 
 /// Of the program itself, without the runtime's overheads.
@@ -69,7 +70,7 @@ struct RuntimeMeasurements {
     std::optional<Seconds> gc_time;
     std::optional<Seconds> max_pause;
     std::optional<Seconds> elapsed;
-    double live_leak = 0;  // the growth of the live bytes, if there is no heap profile and they leak
+    std::optional<BandMeasurements> live;  // the live bytes over time, if there is no heap profile
 };
 
 struct Measurements {
@@ -77,6 +78,7 @@ struct Measurements {
     Run run;
     std::string selection;  // the options that the run was seen through
     bool finished = true;
+    std::optional<std::string> arguments_digest;
     std::optional<HeapMeasurements> heap;
     std::optional<CostMeasurements> costs;
     std::optional<RuntimeMeasurements> runtime;

@@ -40,7 +40,8 @@ void judge_growth(Gate& gate, RuleResult result, std::vector<Contribution> parts
     std::vector<double> sums;
     std::map<std::string, double> old;
     double floor = gate.policy.floor;
-    for (const Measurements& baseline : gate.baselines) {
+    for (const auto& side : gate.baselines) {
+        const Measurements& baseline = *side;
         const auto old_parts = parts_of(baseline, result.rule, [&](const std::string& key) {
             return keys.contains(key) || matches_pattern(result.pattern, key);
         });
@@ -54,7 +55,7 @@ void judge_growth(Gate& gate, RuleResult result, std::vector<Contribution> parts
         for (const Contribution& part : parts)
             unknown += old.contains(part.key.text()) ? 0 : std::min(part.amount, omitted);
         if (result.rule == Rule::CostCentre)
-            unknown += static_cast<double>(parts.size()) * (baseline.costs->rounding + gate.now->costs->rounding);
+            unknown += static_cast<double>(parts.size()) * (baseline.costs->rounding + gate.now().costs->rounding);
         floor = std::max(floor, unknown + tolerance * sums.back());
     }
     if (sums.empty()) {
@@ -62,23 +63,22 @@ void judge_growth(Gate& gate, RuleResult result, std::vector<Contribution> parts
         return;
     }
 
-    const auto count = static_cast<double>(sums.size());
-    const Change change{.before = std::reduce(sums.begin(), sums.end()) / count,
-                        .now = sum_of(parts),
-                        .noise = std::ranges::max(sums) - std::ranges::min(sums)};
-    for (Contribution& part : parts) part.amount -= old[part.key.text()] / count;
-    result.value = change.now;
-    result.baseline = change.before;
-    result.limit = change.before + margin_of(change, tolerance, floor);
+    std::vector<double> new_sums;
+    for (const auto& run : gate.runs) {
+        if (const auto own = parts_of(*run, result.rule, [&](const std::string& key) { return keys.contains(key); }))
+            new_sums.push_back(sum_of(*own));
+    }
+    for (Contribution& part : parts) part.amount -= old[part.key.text()] / static_cast<double>(sums.size());
     result.culprit = largest_of(parts);
-    gate.judge(std::move(result));
+    const Difference difference(sums, new_sums);
+    gate.judge(std::move(result), difference, std::max(tolerance * difference.before, floor));
 }
 
 void judge_budget(Gate& gate, Rule rule, const std::string& pattern, const Budget& budget) {
     const bool of_bands = rule == Rule::Band;
     const Match match = match_of(gate, pattern);
     const std::set<std::string>& keys = of_bands ? match.band_keys : match.centre_keys;
-    const auto parts = parts_of(*gate.now, rule, [&](const std::string& key) { return keys.contains(key); });
+    const auto parts = parts_of(gate.now(), rule, [&](const std::string& key) { return keys.contains(key); });
     if (!parts) {
         gate.cannot_tell(fmt::format("the budget for {} needs {}", pattern,
                                      of_bands ? "a heap profile with censuses" : "a .prof report"));

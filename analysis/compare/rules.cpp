@@ -2,6 +2,17 @@
 
 namespace heapscope {
 
+void Gate::judge(RuleResult result, const Difference& difference, double margin) {
+    result.value = difference.now;
+    result.baseline = difference.before;
+    result.limit = difference.before + margin;
+    result.excess = excess_over(difference, margin);
+    result.verdict = result.excess == Excess::None   ? Verdict::Pass
+                     : result.excess == Excess::Sure ? Verdict::Fail
+                                                     : Verdict::Inconclusive;
+    comparison.results.push_back(std::move(result));
+}
+
 Match match_of(const Gate& gate, const std::string& pattern) {
     const Filter filter{{pattern}};
     Match match;

@@ -14,9 +14,11 @@ struct Gate {
     const Policy& policy;
     // Only where there is a baseline or a budget:
     Alignment alignment;
-    std::shared_ptr<const Measurements> now;  // the run's, aligned
-    std::vector<Measurements> baselines;      // the sound ones, aligned
+    MeasuredRuns runs;       // aligned; the first is that of `run`
+    MeasuredRuns baselines;  // the sound ones, aligned
     Comparison comparison;
+
+    [[nodiscard]] const Measurements& now() const { return *runs.front(); }
 
     void warn(std::string message) { comparison.diagnostics.warnings.push_back(std::move(message)); }
     void cannot_tell(std::string reason) {
@@ -30,6 +32,8 @@ struct Gate {
         result.verdict = result.value > result.limit ? Verdict::Fail : Verdict::Pass;
         comparison.results.push_back(std::move(result));
     }
+    /// The same for growth, which may be too noisy to tell.
+    void judge(RuleResult result, const Difference& difference, double margin);
 };
 
 /// What a pattern picks. It is tried on the run's own names, so that it means the same with any baseline or with none.

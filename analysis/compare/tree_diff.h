@@ -1,6 +1,7 @@
 // Two runs' stacks in one tree, for a differential flame graph.
 #pragma once
 
+#include "analysis/compare/measurements.h"
 #include "analysis/tree/frames.h"
 
 namespace heapscope {
@@ -11,6 +12,7 @@ struct TreeDiff {
     std::vector<Frame> frames;
     std::vector<double> changes;  // of each frame's total, in bytes, seconds or entries
 };
-[[nodiscard]] TreeDiff diff_trees(const CallTree& before, const CallTree& now, Metric metric, Pruning pruning);
+[[nodiscard]] TreeDiff diff_trees(const CallTree& before, const CallTree& now, const CostMeasurements& old_costs,
+                                  Metric metric, Pruning pruning);
 
 }  // namespace heapscope

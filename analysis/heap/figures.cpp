@@ -35,7 +35,9 @@ HeapFigures measure_bands(const Heap& heap, std::size_t band_count, SizesOf size
     for (std::size_t i = 0; i < censuses.size(); ++i) {
         const Census& census = censuses[i];
         const double weight = weights[i];
-        const double late_weight = 3 * std::clamp((passed += weight) - 2.0 / 3, 0.0, weight);
+        passed += weight;
+        const double late_weight = 3 * std::clamp(passed - 2.0 / 3, 0.0, weight);
+        const double middle_weight = 3 * std::clamp(passed - 1.0 / 3, 0.0, weight) - late_weight;
         const Seconds width = widths[i] * figures.duration;
         const Seconds offset = census.running_time() - middle;
         time_variance += weight * offset * offset;
@@ -51,6 +53,7 @@ HeapFigures measure_bands(const Heap& heap, std::size_t band_count, SizesOf size
             band.peak = std::max(band.peak, Bytes{size.bytes});
             band.byte_seconds += width * bytes;
             band.mean += weight * bytes;
+            band.middle_mean += middle_weight * bytes;
             band.late_mean += late_weight * bytes;
             band.deviation += weight * bytes * bytes;  // the mean square, until the loop below
             band.fitted_growth += weight * offset * bytes;

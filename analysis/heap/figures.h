@@ -17,7 +17,8 @@ struct BandFigures {
     Bytes last = 0;
     double byte_seconds = 0;
     double mean = 0;
-    double late_mean = 0;  // over the run's last third, when caches are full
+    double middle_mean = 0;  // over the run's middle third
+    double late_mean = 0;    // over its last third, when caches are full
     double deviation = 0;
     double fitted_growth = 0;  // over the whole run, of the straight line that fits best
 };

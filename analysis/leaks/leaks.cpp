@@ -2,189 +2,187 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-#include <span>
-#include <utility>
+#include <map>
 
-#include "analysis/leaks/cells.h"
+#include "analysis/leaks/growers.h"
 #include "analysis/leaks/pile.h"
+#include "analysis/leaks/thresholds.h"
 #include "analysis/stable_key.h"
+#include "analysis/statistics.h"
 
 namespace heapscope {
 namespace {
 
-constexpr double least_bytes = 4096;
-constexpr double least_share_of_heap = 0.003;
+/// Makes findings of the bands that grow.
+class Findings {
+public:
+    Findings(const Heap& heap, const HeapSeries& series, const OwnCode& own, double least_growth)
+        : heap_(heap), series_(series), own_(own), least_growth_(least_growth) {}
 
-struct Grower {
-    std::size_t row;
-    Trend trend;
-};
-
-/// Pearson's, over a trend's stretch.
-double correlation(const std::vector<double>& a, const std::vector<double>& b, const Trend& over) {
-    const auto count = static_cast<double>(over.last - over.first + 1);
-    double mean_a = 0;
-    double mean_b = 0;
-    for (std::size_t i = over.first; i <= over.last; ++i) {
-        mean_a += a[i] / count;
-        mean_b += b[i] / count;
+    /// Bands that grow in step are one finding, apart from the user's own lines, of which each gets its own.
+    void add_growth(std::vector<Grower> growers) {
+        std::ranges::stable_sort(growers, std::greater{}, [](const Grower& grower) { return grower.rise.growth; });
+        while (!growers.empty()) {
+            const Grower leader = growers.front();
+            const auto others = std::ranges::stable_partition(
+                growers, [&](const Grower& grower) { return grower.row == leader.row || in_step(leader, grower); });
+            if (leader.row == series_.bands.size()) {
+                found_.push_back(of_whole_heap(LeakKind::Spread, leader, leader.rise.last + 1));
+            } else {
+                add_by_line({growers.begin(), others.begin()});
+            }
+            growers.erase(growers.begin(), others.begin());
+        }
     }
-    double together = 0;
-    double spread_a = 0;
-    double spread_b = 0;
-    for (std::size_t i = over.first; i <= over.last; ++i) {
-        together += (a[i] - mean_a) * (b[i] - mean_b);
-        spread_a += (a[i] - mean_a) * (a[i] - mean_a);
-        spread_b += (b[i] - mean_b) * (b[i] - mean_b);
+
+    /// A pile takes the place of the growth that it is made of, unless that says more: it is a leak that lasts until
+    /// the exit, or a cache that levels off.
+    void add_pile(const Pile& pile) {
+        double told = 0;
+        for (const Leak& leak : found_)
+            told += leak.doubt == Doubt::None || leak.doubt == Doubt::LevelsOff ? leak.growth : 0;
+        const bool lasts = series_.positions[pile.rise.last] >= threshold::exit;
+        if (told >= pile.rise.growth / 2 && (lasts || !pile.is_classic)) return;
+
+        const Doubt doubt = pile.is_classic ? Doubt::None : Doubt::OtherWork;
+        Leak leak = of_whole_heap(LeakKind::BuildUp, {0, pile.rise, Confidence::High, doubt}, pile.end);
+        const auto is_part = [&](const Leak& other) {
+            return std::ranges::count(leak.suspects, other.suspects.front().band, &Suspect::band) > 0;
+        };
+        if (!pile.is_classic && std::ranges::any_of(found_, [&](const Leak& other) {
+                return other.doubt == Doubt::None && is_part(other);
+            }))
+            return;
+        std::erase_if(found_, is_part);
+        found_.push_back(std::move(leak));
     }
-    return spread_a * spread_b > 0 ? together / std::sqrt(spread_a * spread_b) : 0;
-}
 
-bool in_step(const Cells& cells, const Grower& a, const Grower& b) {
-    const bool start_together = std::abs(cells.places[a.trend.first] - cells.places[b.trend.first]) < 0.2;
-    const Trend shared{.first = std::max(a.trend.first, b.trend.first), .last = std::min(a.trend.last, b.trend.last)};
-    return start_together && shared.first < shared.last &&
-           correlation(cells.sizes[a.row], cells.sizes[b.row], shared) > 0.98;
-}
-
-/// Data that only changes its form, as thunks do when they are forced, shrinks one band as it grows another.
-bool is_conversion(const Cells& cells, const Grower& leader, double growth) {
-    double shrinkage = 0;
-    for (const auto& sizes : cells.sizes) {
-        const double fall = sizes[leader.trend.first] - sizes[leader.trend.last];
-        if (fall > 0.01 * growth && correlation(sizes, cells.sizes[leader.row], leader.trend) < -0.9) shrinkage += fall;
-    }
-    return shrinkage > 0.8 * growth && shrinkage < 3 * growth;
-}
-
-Leak leak_of(LeakKind kind, const Cells& cells, const Trend& trend) {
-    const bool clear = trend.growth >= 6 * trend.noise;
-    const bool long_lasting = cells.places[trend.last] - cells.places[trend.first] >= 0.5;
-    return {.kind = kind,
-            .from = trend.from,
-            .growth = trend.growth,
-            .since = cells.times[trend.first],
-            .until = cells.times[trend.last],
-            .confidence = trend.chance < 0.001 && clear && long_lasting ? Confidence::High
-                          : trend.chance < 0.01                         ? Confidence::Medium
-                                                                        : Confidence::Low,
-            .chance = trend.chance};
-}
-
-/// The bands that gained a noticeable part of `growth` between two cells, largest first. There is always one.
-std::vector<Suspect> gainers(const Cells& cells, std::size_t first, std::size_t last, double growth) {
-    std::vector<Suspect> suspects;
-    for (std::size_t row = 0; row < cells.bands.size(); ++row)
-        suspects.push_back({cells.bands[row], cells.sizes[row][last] - cells.sizes[row][first]});
-    std::ranges::stable_sort(suspects, std::greater{}, &Suspect::growth);
-    while (suspects.size() > 1 && suspects.back().growth < 0.05 * growth) suspects.pop_back();
-    return suspects;
-}
-
-/// The bands that make up a noticeable part of the pile's area, largest first, each with its own highest gain.
-std::vector<Suspect> pile_makers(const Cells& cells, const Pile& pile) {
-    std::vector<std::pair<double, Suspect>> areas;
-    for (std::size_t row = 0; row < cells.bands.size(); ++row) {
-        const std::vector<double>& sizes = cells.sizes[row];
-        double area = 0;
-        for (std::size_t i = pile.first + 1; i < sizes.size(); ++i)
-            area += (sizes[i] - sizes[pile.first]) * (cells.places[i] - cells.places[i - 1]);
-        areas.emplace_back(area, Suspect{cells.bands[row], std::ranges::max(sizes) - sizes[pile.first]});
-    }
-    std::ranges::stable_sort(areas, std::greater{}, [](const auto& entry) { return entry.first; });
-    std::vector<Suspect> suspects;
-    for (const auto& [area, suspect] : areas) {
-        if (suspects.empty() || area > areas.front().first / 10) suspects.push_back(suspect);
-    }
-    return suspects;
-}
-
-std::vector<Leak> growing_bands(const Cells& cells, double least_growth) {
-    std::vector<Grower> growers;
-    for (std::size_t row = 0; row < cells.bands.size(); ++row) {
-        if (const auto trend = find_trend(cells.series(row), least_growth)) growers.push_back({row, *trend});
-    }
-    std::ranges::stable_sort(growers, std::greater{}, [](const Grower& grower) { return grower.trend.growth; });
-
-    std::vector<Leak> leaks;
-    while (!growers.empty()) {
-        const Grower leader = growers.front();
-        Leak leak = leak_of(LeakKind::Growth, cells, leader.trend);
-        leak.growth = leak.from = 0;
-        std::erase_if(growers, [&](const Grower& grower) {
-            if (grower.row != leader.row && !in_step(cells, leader, grower)) return false;
-            leak.suspects.push_back({cells.bands[grower.row], grower.trend.growth});
-            leak.from += grower.trend.from;
-            leak.growth += grower.trend.growth;
-            return true;
+    /// The user's own lines come first. Then each step of confidence counts as much as twice the size.
+    [[nodiscard]] std::vector<Leak> ranked() && {
+        std::erase_if(found_, [](const Leak& leak) { return leak.growth < threshold::least_bytes; });
+        std::ranges::stable_sort(found_, std::greater{}, [&](const Leak& leak) {
+            const Suspect& first = leak.suspects.front();
+            const bool is_own = is_own_line(first) && leak.growth >= least_growth_;
+            return std::pair(is_own,
+                             std::ldexp(is_own ? first.growth : leak.growth, static_cast<int>(leak.confidence)) *
+                                 helpfulness_of(heap_.bands[first.band].name));
         });
-        if (!is_conversion(cells, leader, leak.growth)) leaks.push_back(std::move(leak));
+        return std::move(found_);
     }
-    return leaks;
-}
 
-/// Growth of the total counts only if it is in no band alone: a band that holds most of it has had its own test.
-void add_spread(const Cells& cells, const Trend& trend, std::vector<Leak>& leaks) {
-    Leak spread = leak_of(LeakKind::Spread, cells, trend);
-    spread.suspects = gainers(cells, trend.first, trend.last, trend.growth);
-    double explained = 0;
-    for (const Leak& leak : leaks) explained += leak.growth;
-    if (explained < trend.growth / 4 && spread.suspects.front().growth < 0.4 * trend.growth)
-        leaks.push_back(std::move(spread));
-}
+private:
+    [[nodiscard]] bool in_step(const Grower& a, const Grower& b) const {
+        // What levels off or passes with a phase is told once. Only leaks are worth telling apart.
+        if (a.doubt != Doubt::None || b.doubt != Doubt::None) return a.doubt == b.doubt;
+        const double apart = std::abs(series_.positions[a.rise.first] - series_.positions[b.rise.first]);
+        if (apart > threshold::warm_up && std::max(a.rise.first, b.rise.first) > series_.total().warm_index())
+            return false;
+        const auto floor = [&](const Grower& grower) {
+            const Series series = series_.band(grower.row).between(0, std::min(a.rise.last, b.rise.last) + 1);
+            return floor_of(series.from(series.warm_index()), threshold::blocks.back()).sizes;
+        };
+        return correlation(floor(a), floor(b)) > threshold::in_step;
+    }
 
-/// A handful of sizes that end higher than they begin show no trend, and do not clear the program either.
-bool is_doubtful(const Cells& cells) {
-    const std::span totals = std::span(cells.totals).subspan(1);
-    const auto sum = [](std::span<const double> sizes) { return std::reduce(sizes.begin(), sizes.end()); };
-    return cells.totals.size() < 2 * fewest_censuses_for_leaks &&
-           sum(totals.last(totals.size() / 2)) > 1.25 * sum(totals.first(totals.size() / 2));
-}
+    [[nodiscard]] Suspect suspect_of(std::size_t row, double growth) const {
+        return {series_.bands[row], growth, own_.made(heap_.bands[series_.bands[row]])};
+    }
+    [[nodiscard]] bool is_own_line(const Suspect& suspect) const {
+        return suspect.is_own && heap_.bands[suspect.band].source.known();
+    }
 
-void add_build_up(const Cells& cells, std::vector<Leak>& leaks) {
-    const auto pile = find_pile({cells.places, cells.totals});
-    // Growth that lasts until the exit is a pile too, and has been reported already.
-    if (!pile || std::ranges::any_of(leaks, [&](const Leak& leak) {
-            return leak.growth >= pile->height / 2 && cells.places[pile->top] >= 0.8;
-        }))
-        return;
-    Leak leak{.kind = LeakKind::BuildUp,
-              .suspects = pile_makers(cells, *pile),
-              .from = pile->base,
-              .growth = pile->height,
-              .since = cells.times[pile->first],
-              .until = cells.times[pile->top],
-              .confidence = cells.places.size() >= 20 ? Confidence::High : Confidence::Medium};
-    // A band that is to blame for the pile is not reported a second time for growing.
-    std::erase_if(leaks, [&](const Leak& other) {
-        return std::ranges::count(leak.suspects, other.suspects.front().band, &Suspect::band) > 0;
-    });
-    leaks.push_back(std::move(leak));
-}
+    [[nodiscard]] Leak finding_of(LeakKind kind, const Grower& leader) const {
+        return {.kind = kind,
+                .doubt = leader.doubt,
+                .since = series_.times[leader.rise.first],
+                .until = series_.times[leader.rise.last],
+                .confidence = leader.confidence};
+    }
+
+    void add_by_line(std::span<const Grower> group) {
+        const auto line_of = [&](const Grower& grower) {
+            const Suspect suspect = suspect_of(grower.row, 0);
+            return is_own_line(suspect) && grower.doubt == Doubt::None
+                       ? heap_.bands[suspect.band].source.file_and_line()
+                       : "";
+        };
+        std::map<std::string, double> growths;
+        for (const Grower& grower : group) growths[line_of(grower)] += grower.rise.growth;
+        std::erase_if(growths, [&](const auto& line) { return line.first.empty() || line.second < least_growth_; });
+
+        std::map<std::string, std::vector<Grower>> lines;
+        for (const Grower& grower : group)
+            lines[growths.contains(line_of(grower)) ? line_of(grower) : ""].push_back(grower);
+        // The libraries' data can be put down to a line only if there is no other.
+        if (growths.size() == 1 && lines.size() == 2) {
+            std::ranges::copy(lines[""], std::back_inserter(lines.rbegin()->second));
+            lines.erase("");
+        }
+        for (const auto& [line, growers] : lines) {
+            Leak leak = finding_of(LeakKind::Growth, growers.front());
+            for (const Grower& grower : growers) {
+                leak.suspects.emplace_back(suspect_of(grower.row, grower.rise.growth)).confidence = grower.confidence;
+                leak.from += grower.rise.from;
+                leak.growth += grower.rise.growth;
+                leak.confidence = std::max(leak.confidence, grower.confidence);
+            }
+            if (line.empty()) put_a_name_first(leak);
+            found_.push_back(std::move(leak));
+        }
+    }
+
+    /// Its suspects are the bands that make up most of the area above its start, each with its own highest gain.
+    [[nodiscard]] Leak of_whole_heap(LeakKind kind, const Grower& whole, std::size_t end) const {
+        std::vector<std::pair<double, Suspect>> areas;
+        for (std::size_t row = 0; row < series_.bands.size(); ++row) {
+            const auto [positions, sizes] = series_.band(row).between(whole.rise.first, end);
+            double area = 0;
+            for (std::size_t i = 1; i < sizes.size(); ++i)
+                area += (sizes[i] - sizes[0]) * (positions[i] - positions[i - 1]);
+            areas.emplace_back(area, suspect_of(row, std::ranges::max(sizes) - sizes[0]));
+        }
+        std::ranges::stable_sort(areas, std::greater{}, [](const auto& entry) { return entry.first; });
+        Leak leak = finding_of(kind, whole);
+        leak.from = whole.rise.from;
+        leak.growth = whole.rise.growth;
+        for (const auto& [area, suspect] : areas) {
+            if (leak.suspects.empty() || area > areas.front().first / threshold::dwarfing)
+                leak.suspects.push_back(suspect);
+        }
+        put_a_name_first(leak);
+        return leak;
+    }
+
+    void put_a_name_first(Leak& leak) const {
+        put_named_first(leak.suspects, &Suspect::growth,
+                        [&](const Suspect& suspect) { return heap_.bands[suspect.band].name; });
+    }
+
+    const Heap& heap_;
+    const HeapSeries& series_;
+    const OwnCode& own_;
+    double least_growth_;
+    std::vector<Leak> found_;
+};
 
 }  // namespace
 
-LeakReport find_leaks(const Heap& heap, const HeapFigures& figures) {
-    if (heap.censuses.size() < fewest_censuses_for_leaks || heap.is_all_filtered_out()) return {};
-    LeakReport report{.least_growth = std::max(least_bytes, least_share_of_heap * figures.mean),
-                      .mean_heap = figures.mean};
-    const Cells cells = cells_of(heap, figures, report.least_growth / 16);
-    report.can_tell = cells.places.size() >= fewest_censuses_for_leaks;
-    if (!report.can_tell) return report;
+LeakReport find_leaks(const Heap& heap, const HeapFigures& figures, const OwnCode& own) {
+    if (heap.censuses.size() < threshold::censuses_to_accuse || heap.is_all_filtered_out()) return {};
+    const HeapSeries series = series_of(heap, figures, threshold::movement * figures.mean / 2);
+    if (series.positions.size() < threshold::censuses_to_accuse) return {};
+    const std::span warm = series.total().from(series.total().warm_index()).sizes;
+    const double heap_size = median_of({warm.begin(), warm.end()});
+    LeakReport report{.least_growth = least_leak(heap_size)};
 
-    report.leaks = growing_bands(cells, report.least_growth);
-    if (!cells.bands.empty()) {
-        add_build_up(cells, report.leaks);
-        // A total is a mix of many courses, so it must grow by more before that means anything.
-        const auto trend = find_trend({cells.places, cells.totals}, std::max(report.least_growth, 0.1 * figures.mean));
-        if (trend) add_spread(cells, *trend, report.leaks);
+    if (!series.bands.empty()) {
+        Findings findings(heap, series, own, report.least_growth);
+        findings.add_growth(find_growers(series, heap_size));
+        if (const auto pile = find_pile(series)) findings.add_pile(*pile);
+        for (Leak& leak : std::move(findings).ranked())
+            (leak.doubt == Doubt::None ? report.leaks : report.observations).push_back(std::move(leak));
     }
-    for (Leak& leak : report.leaks)
-        put_named_first(leak.suspects, &Suspect::growth,
-                        [&](const Suspect& suspect) { return heap.bands[suspect.band].name; });
-    std::ranges::stable_sort(report.leaks, std::greater{}, &Leak::growth);
-    report.can_tell = !report.leaks.empty() || !is_doubtful(cells);
+    report.can_tell = !report.leaks.empty() || series.positions.size() >= threshold::censuses_to_clear;
     return report;
 }
 

@@ -1,49 +1,78 @@
 #include "analysis/leaks/pile.h"
 
 #include <algorithm>
-#include <cmath>
+#include <numeric>
+
+#include "analysis/leaks/thresholds.h"
+#include "analysis/statistics.h"
 
 namespace heapscope {
+namespace {
 
-std::optional<Pile> find_pile(Series totals) {
-    constexpr double least_height = 1 << 20;
-    constexpr double edge = 0.05;  // of the run: every program is small while it starts and while it exits
-    const auto [places, sizes] = totals;
-    const auto top = static_cast<std::size_t>(std::ranges::max_element(sizes) - sizes.begin());
-    const double peak = sizes[top];
-    const auto share_above = [&](double level) {
-        constexpr int probes = 100;
-        int above = 0;
-        for (int i = 0; i < probes; ++i) above += size_at(totals, (i + 0.5) / probes) > level ? 1 : 0;
-        return static_cast<double>(above) / probes;
-    };
+/// The size that the heap rests at for a fifth of its points, if there is one, and else its lowest.
+double base_of(std::vector<double> totals) {
+    totals.pop_back();  // the program may have let go of everything
+    std::ranges::sort(totals);
+    const double resting = totals[3 * totals.size() / 10];
+    return resting - totals[totals.size() / 10] < threshold::least_step * totals.back() ? resting : totals.front();
+}
 
-    // A flat top between a low first and last census is a steady heap, unless it was let go well before the exit.
-    const bool flat_topped = share_above(0.75 * peak) > 0.45;
-    const double base = std::max(size_at(totals, edge), flat_topped ? sizes[1] : 0);
-    const double end = flat_topped ? std::max(size_at(totals, 1 - edge), sizes[sizes.size() - 2]) : sizes.back();
-    if (peak < 2.5 * std::max(base, end) || peak - base < least_height) return std::nullopt;
+/// The highest size that two points out of three in a row reach, which a spike does not.
+double highest_held(const std::vector<double>& totals) {
+    double highest = 0;
+    for (std::size_t i = 2; i < totals.size(); ++i)
+        highest = std::max(highest, median_of({totals[i - 2], totals[i - 1], totals[i]}));
+    return highest;
+}
 
-    // One pile: most of the run lies in one stretch well above the base, which goes up and down only once or twice.
-    const double foot = base + 0.1 * (peak - base);
+double sum_of_falls(const Floor& floor) {
+    double falls = 0;
+    for (std::size_t i = 1; i < floor.sizes.size(); ++i) falls += std::max(0.0, floor.sizes[i - 1] - floor.sizes[i]);
+    return falls;
+}
+
+/// Whether a few bands are nearly all of the heap at each moment. They may be others as the chain is forced.
+bool is_of_one_structure(const HeapSeries& heap, const Pile& pile) {
+    double largest = 0;
+    double whole = 0;
+    for (std::size_t i = pile.rise.first; i < pile.end; ++i) {
+        std::vector<double> sizes;
+        for (const std::vector<double>& band : heap.sizes) sizes.push_back(band[i]);
+        keep_top(sizes, threshold::classic_bands, std::greater{});
+        largest += std::reduce(sizes.begin(), sizes.end());
+        whole += heap.totals[i];
+    }
+    return largest >= threshold::classic_share * whole;
+}
+
+}  // namespace
+
+std::optional<Pile> find_pile(const HeapSeries& heap) {
+    const std::vector<double>& totals = heap.totals;
+    const auto top = static_cast<std::size_t>(std::ranges::max_element(totals) - totals.begin());
+    const double base = base_of(totals);
+    const double height = totals[top] - base;
+    if (totals[top] < threshold::pile_height * base || height < threshold::pile_bytes) return std::nullopt;
+
+    const double foot = base + threshold::pile_foot * height;
     std::size_t first = top;
-    std::size_t last = top;
-    while (first > 0 && sizes[first] > foot) --first;
-    while (last + 1 < sizes.size() && sizes[last] > foot) ++last;
-    double travel = 0;
-    for (std::size_t i = first; i < last; ++i) travel += std::abs(sizes[i + 1] - sizes[i]);
-    if (places[last] - places[first] < 0.55 || share_above(base + 0.2 * (peak - base)) < 0.5 ||
-        travel > 4 * (peak - base))
-        return std::nullopt;
+    std::size_t end = top + 1;
+    while (first > 0 && totals[first] > foot) --first;
+    while (end < totals.size() && totals[end] > foot) ++end;
+    const auto is_high = [&](double total) { return total > base + height / 2; };
+    const Series all = heap.total();
+    const bool is_alone = std::ranges::none_of(all.between(0, first).sizes, is_high) &&
+                          std::ranges::none_of(all.from(end).sizes, is_high) &&
+                          sum_of_falls(floor_of(all, threshold::blocks.front())) < threshold::pile_falls * height;
+    // A heap that is at its height early and stays there has only warmed up, and a hump of a few points is a spike.
+    const bool is_pointed = median_of(totals) - base < threshold::pile_median * (highest_held(totals) - base);
+    if (!is_alone || !is_pointed || std::ranges::count_if(totals, is_high) < 3) return std::nullopt;
 
-    // What only rises until the exit is a leak or a cache, and the trend test tells those apart.
-    double given_back = 0;
-    for (std::size_t i = first; i < top; ++i) given_back += std::max(0.0, sizes[i] - sizes[i + 1]);
-    if (places[top] >= 0.8 && (given_back < 0.3 * (peak - base) || flat_topped) && size_at(totals, 0.9) > peak / 2)
-        return std::nullopt;
-
-    while (first > 0 && sizes[first - 1] < sizes[first] && sizes[first] > base) --first;
-    return Pile{first, top, base, peak - base};
+    Pile pile{{first, top, totals[first], totals[top] - totals[first]}, end};
+    const double length = heap.positions[std::min(end, totals.size() - 1)] - heap.positions[first];
+    pile.is_classic = !is_high(totals.back()) && length >= threshold::classic_length &&
+                      heap.positions[top] >= threshold::classic_rise && is_of_one_structure(heap, pile);
+    return pile;
 }
 
 }  // namespace heapscope

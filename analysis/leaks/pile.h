@@ -1,4 +1,4 @@
-// Decides whether a heap spends most of its run in one great pile.
+// Finds a heap that rises to one great hump.
 #pragma once
 
 #include "analysis/leaks/trend.h"
@@ -6,12 +6,12 @@
 namespace heapscope {
 
 struct Pile {
-    std::size_t first = 0;  // the last point before it
-    std::size_t top = 0;
-    double base = 0;
-    double height = 0;  // above the base
+    Rise rise;            // from its foot to its top
+    std::size_t end = 0;  // one past its last point
+    /// One list or chain of thunks that is nearly the whole run and the whole heap, and is then let go.
+    bool is_classic = false;
 };
 
-[[nodiscard]] std::optional<Pile> find_pile(Series totals);
+[[nodiscard]] std::optional<Pile> find_pile(const HeapSeries& heap);
 
 }  // namespace heapscope

@@ -2,228 +2,166 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
-#include <numbers>
-#include <vector>
+
+#include "analysis/leaks/thresholds.h"
+#include "analysis/statistics.h"
 
 namespace heapscope {
 namespace {
 
-// As shares of the run.
-constexpr double longest_teardown = 0.2;
-constexpr double longest_afterword = 0.08;
-constexpr double shortest_growth = 0.22;
-constexpr double longest_unexplained_rest = 0.12;
-constexpr double longest_final_rest = 0.27;
-
-constexpr double most_chance = 0.05;
-// Censuses catch each trough at another height, so a climb smaller than the teeth can be the luck of the sampling.
-constexpr double most_chance_among_teeth = 0.01;
-
-/// A program lets go of its data as it exits, leaked or not. This is the last point before that fall.
-std::size_t before_teardown(Series series) {
-    const auto [places, sizes] = series;
-    const double slack = 0.01 * (std::ranges::max(sizes) - std::ranges::min(sizes));
-    std::size_t end = sizes.size() - 1;
-    while (end > 0 && (places[end - 1] >= 1 - longest_teardown || end + 1 == sizes.size()) &&
-           sizes[end - 1] >= sizes[end] - slack)
-        --end;
-    while (end + 1 < sizes.size() && sizes[end + 1] >= sizes[end] - slack) ++end;
-    const double fall = sizes[end] - sizes.back();
-
-    // If the program goes on for long after the fall, that was the end of a phase and not the exit.
-    std::size_t fallen = sizes.size() - 1;
-    while (fallen > end && sizes[fallen - 1] <= sizes.back() + fall / 10) --fallen;
-    const bool goes_on = fallen + 2 < sizes.size() && places[fallen] < 1 - longest_afterword;
-    return fall > 10 * slack && !goes_on ? end : sizes.size() - 1;
+/// The last census is often taken while the program exits. If the series collapses there, it ends where that began.
+Series without_exit(Series series) {
+    const std::size_t last = series.size() - 1;
+    const std::size_t tail =
+        std::max(threshold::censuses_to_accuse - 2, std::min(series.index_of(threshold::exit), last - 2));
+    const std::size_t middle = std::min(series.index_of(0.5), tail - 1);
+    if (series.sizes[last] >= std::ranges::min(series.between(middle, tail).sizes)) return series.between(0, last);
+    const auto top = std::ranges::max_element(series.between(tail, last).sizes);
+    return series.between(0, static_cast<std::size_t>(&*top - series.sizes.data()) + 1);
 }
 
-double quantile(std::vector<double> values, double share) {
-    std::ranges::sort(values);
-    return values.empty() ? 0 : values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
+/// A line against these is flat before `start` and after `stop`.
+std::vector<double> clamped(std::vector<double> positions, double start, double stop = 1) {
+    for (double& position : positions) position = std::min(std::max(position, start), stop);
+    return positions;
 }
 
-/// The rises that were given back: a sawtooth's teeth, spikes, or noise.
-struct Teeth {
-    std::size_t last_trough = 0;
-    double longest = 0;
-    double deepest = 0;
-    double noise = 0;  // how far a trough may be from the true floor
-};
-
-Teeth find_teeth(Series series) {
-    const auto [places, sizes] = series;
-    double deepest = 0;
-    double top = 0;
-    for (std::size_t i = 0; i < sizes.size(); ++i) {
-        top = places[i] < 0.15 ? sizes[i] : std::max(top, sizes[i]);  // start-up's spikes say nothing about later ones
-        deepest = std::max(deepest, top - sizes[i]);
-    }
-    Teeth teeth{.deepest = deepest};
-    if (deepest == 0) return teeth;
-
-    const double depth = deepest / 4;
-    std::vector<double> rebounds;  // the rise just after each trough: the true trough may have been that much lower
-    std::vector<double> troughs;
-    std::size_t peak = 0;
-    for (std::size_t i = 1; i < sizes.size(); ++i) {
-        if (sizes[i] >= sizes[peak]) peak = i;
-        const bool falls_on = i + 1 < sizes.size() && sizes[i + 1] < sizes[i];
-        if (sizes[peak] - sizes[i] < depth || falls_on) continue;
-        std::size_t start = peak;
-        while (start > teeth.last_trough && sizes[start] > sizes[i] + depth / 4) --start;
-        if (places[i] >= 0.15) teeth.longest = std::max(teeth.longest, places[i] - places[start]);
-        if (i + 1 < sizes.size()) rebounds.push_back(sizes[i + 1] - sizes[i]);
-        troughs.push_back(sizes[i]);
-        teeth.last_trough = peak = i;
-    }
-    std::vector<double> slips;  // how far each trough lies above the next, which under a rising floor it would not
-    for (std::size_t i = 1; i < troughs.size(); ++i) slips.push_back(troughs[i - 1] - troughs[i]);
-    teeth.noise = std::clamp(std::max(quantile(rebounds, 0.5), quantile(slips, 0.8)), 0.0, deepest);
-    return teeth;
+FittedLine fit_ramp(const Floor& floor, double start, double stop = 1) {
+    return fit_line(clamped(floor.positions, start, stop), floor.sizes);
 }
 
-/// The Mann-Kendall test, on the lowest size in each of a few blocks that are each as long as a tooth.
-double chance_of_order(Series series, std::size_t first, std::size_t last, double tooth) {
-    const auto [places, sizes] = series;
-    const double span = places[last] - places[first];
-    const auto blocks = static_cast<std::size_t>(std::clamp(tooth > 0 ? span / tooth : 12, 4.0, 12.0));
-    std::vector<double> lows;
-    for (std::size_t i = first, block = SIZE_MAX; i <= last; ++i) {
-        const std::size_t own = std::min(
-            blocks - 1, static_cast<std::size_t>((places[i] - places[first]) / span * static_cast<double>(blocks)));
-        if (own != block) lows.push_back(sizes[i]);
-        lows.back() = std::min(lows.back(), sizes[i]);
-        block = own;
+double deepest_fall(const Floor& floor) {
+    double highest = 0;
+    double fall = 0;
+    for (const double size : floor.sizes) {
+        highest = std::max(highest, size);
+        fall = std::max(fall, highest - size);
     }
-    double order = 0;
-    for (std::size_t i = 0; i < lows.size(); ++i) {
-        for (std::size_t j = 0; j < i; ++j) order += lows[i] > lows[j] ? 1 : lows[i] < lows[j] ? -1 : 0;
-    }
-    const auto count = static_cast<double>(lows.size());
-    return std::erfc((order - 1) / std::sqrt(count * (count - 1) * (2 * count + 5) / 18) / std::numbers::sqrt2) / 2;
+    return fall;
 }
 
-/// The shape of a floor, which never falls, from one point to its end.
-class Climb {
-public:
-    Climb(Series floor, std::size_t first, double noise)
-        : floor_(floor), first_(first), last_(floor.sizes.size() - 1), flat_(std::max(0.01 * growth(), noise)) {
-        while (floor.sizes[first_ + 1] - floor.sizes[first] <= 0.002 * growth()) ++first_;
+/// The p-values of growth from `start`, one for each number of blocks.
+std::vector<double> test_growth(Series series, double start, std::size_t most_blocks) {
+    std::vector<double> p_values;
+    std::size_t tested = 0;
+    for (const std::size_t blocks : threshold::blocks) {
+        if (std::min(blocks, most_blocks) == tested) continue;
+        tested = std::min(blocks, most_blocks);
+        const Floor floor = floor_of(series, tested);
+        p_values.push_back(p_value_of_rise(clamped(floor.positions, start), floor.sizes));
     }
+    return p_values;
+}
 
-    [[nodiscard]] std::size_t first() const { return first_; }
-    [[nodiscard]] double growth() const { return floor_.sizes.back() - floor_.sizes[first_]; }
-
-    /// A cache levels off for good. A leak rests no longer than it has rested before.
-    [[nodiscard]] bool levels_off() {
-        const auto [places, sizes] = floor_;
-        std::size_t top = last_;
-        while (top > first_ && sizes[top - 1] >= sizes.back() - flat_) --top;
-        double longest_rest = 0;
-        for (std::size_t from = first_, to = first_; to < top; ++to) {
-            while (sizes[to] - sizes[from] > flat_) ++from;
-            longest_rest = std::max(longest_rest, places[to] - places[from]);
-        }
-        const double rest = places.back() - places[top];
-        if (top == first_ || rest > std::clamp(1.25 * longest_rest, longest_unexplained_rest, longest_final_rest))
-            return true;
-        last_ = top;
-        return false;
+/// Where growth between `start` and `end` levels off, if it slows down or a line that turns flat fits much better.
+std::optional<double> levelling_of(const Floor& floor, double start, double end) {
+    std::vector<std::pair<double, double>> fits;
+    for (const double share : {0.15, 0.3, 0.45, 0.6, 0.75}) {
+        const double stop = std::lerp(start, end, share);
+        fits.emplace_back(fit_ramp(floor, start, stop).squared_error + 1, stop);
     }
+    const auto [error, stop] = std::ranges::min(fits);
+    const auto [earlier, later] = fit_bent_line(clamped(floor.positions, start), floor.sizes, (start + end) / 2);
+    const bool slows = earlier > 0 && later < threshold::slowing * earlier;
+    const bool turns_flat = fit_ramp(floor, start).squared_error > threshold::better_fit * error;
+    return slows || turns_flat ? std::optional(stop) : std::nullopt;
+}
 
-    /// Spread over the whole stretch, in more than a step or two, and not dying away.
-    [[nodiscard]] bool is_steady() const {
-        const auto [places, sizes] = floor_;
-        double largest_step = 0;
-        double rising = 0;
-        int steps = 0;
-        for (std::size_t i = first_; i < last_; ++i) {
-            const double step = sizes[i + 1] - sizes[i];
-            const double length = places[i + 1] - places[i];
-            largest_step = std::max(largest_step, step);
-            if (step < 0.2 * growth() * length / span()) continue;
-            ++steps;
-            rising += length;
-        }
-        const double early = gain(0, 1.0 / 3);
-        const double late = gain(2.0 / 3, 1);
-        const bool spread = early >= 0.03 * growth() && (gain(1.0 / 3, 2.0 / 3) >= 0.03 * growth() || rising >= 0.35);
-        // The rate may fall, but not as fast as that of a cache that is two thirds full in half the run.
-        const bool lasting = late >= early * std::exp(-1.5 * span());
-        return spread && lasting && largest_step <= (steps >= 4 ? 0.55 : 0.45) * growth();
-    }
-
-    /// Start-up data can land in a band that leaks, and is not part of the leak.
-    void skip_start_up() {
-        const auto [places, sizes] = floor_;
-        const double later_rate = gain(0.2, 1) / (0.8 * span());
-        const std::size_t start = first_;
-        double most_excess = 0;
-        for (std::size_t i = start + 1; places[i] <= 0.2 && i + 4 < last_; ++i) {
-            const double excess = sizes[i] - sizes[start] - 4 * later_rate * (places[i] - places[start]);
-            if (excess <= most_excess) continue;
-            most_excess = excess;
-            first_ = i;
+/// The line of the growth after warm-up. It starts later if that fits much better, and else goes back for as long as
+/// the series keeps to it.
+Rise rise_of(Series series, const Floor& floor) {
+    const std::size_t last = series.size() - 1;
+    std::size_t first = series.warm_index();
+    FittedLine line = fit_ramp(floor, 0);
+    double error = line.squared_error / threshold::better_fit;
+    for (std::size_t start = first + 1; start + 3 < last; ++start) {
+        if (const FittedLine late = fit_ramp(floor, series.positions[start]); late.squared_error < error) {
+            first = start;
+            line = late;
+            error = late.squared_error;
         }
     }
-
-private:
-    [[nodiscard]] double span() const { return floor_.places[last_] - floor_.places[first_]; }
-    [[nodiscard]] double gain(double from, double to) const {
-        const double start = floor_.places[first_];
-        return size_at(floor_, start + to * span()) - size_at(floor_, start + from * span());
+    if (first == series.warm_index()) {
+        const double leeway = std::abs(line.slope) / 20;
+        for (std::size_t i = first; i-- > 0;) {
+            const double expected = line.at(series.positions[i]);
+            if (expected < -leeway || series.sizes[i] < expected - leeway) break;
+            if (series.sizes[i] < expected + leeway) first = i;
+        }
     }
-
-    Series floor_;
-    std::size_t first_;
-    std::size_t last_;
-    double flat_;  // a gain too small to count
-};
+    const double from = std::max(0.0, line.at(series.positions[first]));
+    return {first, last, from, line.at(series.positions[last]) - from};
+}
 
 }  // namespace
 
-double size_at(Series series, double place) {
-    const auto [places, sizes] = series;
-    const auto next = static_cast<std::size_t>(std::ranges::lower_bound(places, place) - places.begin());
-    if (next == 0 || next == places.size()) return next == 0 ? sizes.front() : sizes.back();
-    return std::lerp(sizes[next - 1], sizes[next], (place - places[next - 1]) / (places[next] - places[next - 1]));
+Trend trend_of(Series series) {
+    series = without_exit(series);
+    const Series warm = series.from(series.warm_index());
+    const double end = series.positions.back();
+    const Floor floor = floor_of(warm, threshold::blocks[1]);
+    const double overall = floor.sizes.back() - series.sizes.front();
+
+    const double late_start = std::max(threshold::late_start * end, warm.positions.front());
+    const std::vector<double> steady = test_growth(warm, 0, warm.size());
+    const std::vector<double> late = test_growth(warm, late_start, warm.size());
+    std::vector<double> p_values = test_growth(series, 0, warm.size());
+    const bool falls = std::ranges::max(steady) > 1 - threshold::good_evidence;
+    const bool starts_late =
+        !falls && std::ranges::min(late) < std::min(std::ranges::min(steady), std::ranges::min(p_values));
+    const double start = starts_late ? late_start : warm.positions.front();
+    const double slope = fit_ramp(floor, start).slope;
+    Trend trend{.falls = falls, .late_growth = slope * (end - start)};
+    if (slope <= 0) return trend;
+
+    // The whole run is evidence only where its first third is more of the same, and not warm-up.
+    if (slope * end < threshold::slowing * overall) std::ranges::fill(p_values, 1);
+    p_values.insert(p_values.end(), steady.begin(), steady.end());
+    p_values.insert(p_values.end(), late.begin(), late.end());
+    trend.p_value = combined_p_value(p_values);
+    if (trend.late_growth < std::max(threshold::drift * median_of(floor.sizes),
+                                     threshold::past_falls * deepest_fall(floor_of(series, threshold::blocks[1]))))
+        trend.p_value *= threshold::evidence / threshold::good_evidence;
+    trend.full_at = levelling_of(floor, start, end);
+    trend.rise = trend.full_at ? Rise{0, std::min(series.index_of(*trend.full_at), series.size() - 1),
+                                      series.sizes.front(), std::max(overall, trend.late_growth)}
+                               : rise_of(series, floor);
+    return trend;
 }
 
-std::optional<Trend> find_trend(Series series, double least_growth) {
-    const auto up_to = [&](std::size_t last) {
-        return Series{series.places.first(last + 1), series.sizes.first(last + 1)};
-    };
-    std::size_t last = before_teardown(series);
-    const Teeth teeth = find_teeth(up_to(last));
-    // The last rise may be one more tooth, so it counts only as far as a tooth would have ended by now.
-    const double confirmed = series.places[last] - 1.25 * teeth.longest;
-    while (last > teeth.last_trough && series.places[last] > confirmed) --last;
-    if (series.places[last] < 0.6) return std::nullopt;
+bool grows_after(Series series, double position) {
+    series = without_exit(series);
+    const Series after = series.from(series.index_of(position));
+    if (after.size() < threshold::censuses_to_accuse) return false;
+    const Floor warm = floor_of(series.from(series.warm_index()), threshold::blocks.back());
+    if (fit_ramp(warm, 0, position).squared_error > threshold::better_fit * (fit_ramp(warm, 0).squared_error + 1))
+        return true;
+    const Floor floor = floor_of(after, threshold::blocks[1]);
+    return p_value_of_rise(floor.positions, floor.sizes) < threshold::good_evidence;
+}
 
-    // The floor is what is never given back: the least size from each point on.
-    std::vector<double> lows(last + 1, series.sizes[last]);
-    for (std::size_t i = last; i-- > 0;) lows[i] = std::min(series.sizes[i], lows[i + 1]);
-    const Series floor{series.places.first(last + 1), lows};
-    const double least = std::max(least_growth, 3 * teeth.noise);
-    const auto long_enough = [&](std::size_t first) {
-        return first + 3 <= last && floor.places[last] - floor.places[first] >= shortest_growth;
-    };
+std::optional<Rise> staircase_of(Series series) {
+    series = without_exit(series);
+    std::vector<double> kept(series.sizes.begin(), series.sizes.end());  // what is never given back later
+    for (std::size_t i = kept.size() - 1; i-- > 0;) kept[i] = std::min(kept[i], kept[i + 1]);
+    const double growth = kept.back() - kept.front();
+    const double least_step = threshold::least_step * growth;
 
-    // The earliest start from which the growth is steady. Later ones see past a warm-up in the same band.
-    double tried = -1;
-    for (std::size_t start = 0; long_enough(start) && lows.back() - lows[start] >= least; ++start) {
-        if (floor.places[start] < tried + 1.0 / 40) continue;
-        tried = floor.places[start];
-        Climb climb(floor, start, teeth.noise);
-        if (!long_enough(climb.first()) || climb.levels_off() || !climb.is_steady()) continue;
-        const double chance = chance_of_order(series, climb.first(), last, teeth.longest);
-        climb.skip_start_up();
-        const double allowed = climb.growth() < teeth.deepest ? most_chance_among_teeth : most_chance;
-        if (chance < allowed && climb.growth() >= least)
-            return Trend{climb.first(), last, lows[climb.first()], climb.growth(), teeth.noise, chance};
+    std::size_t steps = 0;
+    std::size_t last_step = 0;
+    std::size_t resting = 0;
+    for (std::size_t i = 1; i < kept.size(); ++i) {
+        if (kept[i] - kept[i - 1] > least_step) {
+            steps += last_step == 0 || last_step + 1 < i ? 1 : 0;
+            last_step = i;
+        }
+        resting += std::abs(series.sizes[i] - kept[i - 1]) < least_step / 4 ? 1 : 0;
     }
-    return std::nullopt;
+    if (steps < threshold::steps || 2 * resting < kept.size()) return std::nullopt;
+    const double rate_before = (kept[last_step - 1] - kept.front()) / series.positions[last_step];
+    const bool is_overdue = growth / series.positions.back() < threshold::overdue * rate_before ||
+                            series.positions[last_step] < threshold::last_step;
+    return is_overdue ? std::nullopt : std::optional(Rise{0, kept.size() - 1, kept.front(), growth});
 }
 
 }  // namespace heapscope

@@ -22,23 +22,25 @@ struct CheckCommand {
 
     [[nodiscard]] Status run() const {
         if (save_to == "-") throw Error("--save-baseline needs a file, since the verdict goes to standard output");
-        refuse_overwriting(save_to, inputs_of({input.files, baseline_files, {rules.config_file()}}),
+        refuse_overwriting(save_to, inputs_of({input.files, input.rerun_files, baseline_files, {rules.config_file()}}),
                            OutputKind::Baseline);
         const Policy policy = rules.load();
         const std::vector<Baseline> baselines = input.load_baselines(baseline_files);
-        const Analysis run = input.load();
+        const std::vector<Analysis> runs = input.load_with_reruns();
+        const Analysis& run = runs.front();
 
         const Comparison comparison =
-            save_to.empty() ? compare(run, baselines, policy) : save(compare_to_save(run, baselines, policy));
+            save_to.empty() ? compare(runs, baselines, policy) : save(compare_to_save(runs, baselines, policy));
         output.print(describe_check(run, comparison));
         constexpr std::array statuses{Status::Done, Status::Inconclusive, Status::CheckFailed};
         return statuses.at(static_cast<std::size_t>(comparison.verdict));
     }
 
     [[nodiscard]] Comparison save(BaselineUpdate update) const {
-        if (update.to_save) write_output(save_to, write_baseline(*update.to_save));
-        print_message(update.to_save ? "saved the baseline " + save_to
-                                     : fmt::format("did not save {}, since the run did not pass", save_to));
+        const bool saves = !update.to_save.empty();
+        if (saves) write_output(save_to, write_baseline(update.to_save));
+        print_message(saves ? "saved the baseline " + save_to
+                            : fmt::format("did not save {}, since the run did not pass", save_to));
         return std::move(update.comparison);
     }
 };
@@ -50,6 +52,7 @@ void add_check(CLI::App& app, Status& status) {
     CLI::App& command =
         *app.add_subcommand("check", "Gate a run in CI: exit 1 on a leak or regression, 3 if it cannot tell");
     check->input.add_files(command);
+    check->input.add_reruns(command);
     add_list(command, "--baseline", check->baseline_files, "FILE",
              "An earlier run, or a saved baseline. Repeat it for more files or runs");
     command.add_option("--save-baseline", check->save_to, "Save this run's figures as a small file to commit")

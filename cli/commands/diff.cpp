@@ -42,8 +42,8 @@ struct DiffCommand {
             const Metric cost =
                 metric.value_or(before.has_allocation && now.has_allocation ? Metric::Allocation : Metric::Time);
             for (const CallTree* tree : {&before, &now}) require_metric(*tree, cost);
-            FlameGraph graph =
-                flame_of(diff_trees(before, now, cost, flame_pruning(picture.size)), cost, picture.palette);
+            FlameGraph graph = flame_of(diff_trees(before, now, *diff.before->costs, cost, flame_pruning(picture.size)),
+                                        cost, picture.palette);
             graph.heading = heading(diff, document, fmt::format("change in {} by stack", metric_words(cost)));
             graph.heading.notes.emplace_back("Each stack is as wide as its cost in the run where that is larger.");
             picture.draw(graph);

@@ -17,11 +17,12 @@ struct ReportCommand {
 
     void run() const {
         const std::string path = output.empty() ? default_output(input.files.front(), ".html") : output;
-        refuse_overwriting(path, inputs_of({input.files, baseline_files, {rules.config_file()}}));
+        refuse_overwriting(path, inputs_of({input.files, input.rerun_files, baseline_files, {rules.config_file()}}));
         const Policy policy = rules.load();
         const std::vector<Baseline> baselines = input.load_baselines(baseline_files, true);
-        const Analysis run = input.load();
-        const Comparison comparison = compare(run, baselines, policy);
+        const std::vector<Analysis> runs = input.load_with_reruns();
+        const Analysis& run = runs.front();
+        const Comparison comparison = compare(runs, baselines, policy);
         print_warnings(comparison.diagnostics);
 
         std::optional<ShownBaseline> before;
@@ -40,6 +41,7 @@ void add_report(CLI::App& app) {
     const auto report = std::make_shared<ReportCommand>();
     CLI::App& command = *app.add_subcommand("report", "Write one interactive page that works offline");
     report->input.add_files(command);
+    report->input.add_reruns(command);
     add_list(command, "--baseline", report->baseline_files, "FILE",
              "An earlier run, or a saved baseline. Repeat it for more files or runs; the first is drawn");
     command.add_option("-o,--output", report->output, "The page to write (default: <stem>.html here)")

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/compare/comparison.h"
 #include "cli/io/terminal.h"
 #include "cli/options/choice.h"
 #include "parsers/file_names.h"
@@ -23,6 +24,11 @@ void InputOptions::add_files(CLI::App& command) {
     command.add_option("files", files, "The files of one run, plain, gzip or zstd; - is standard input")
         ->type_name("FILE")
         ->required();
+}
+
+void InputOptions::add_reruns(CLI::App& command) {
+    add_list(command, "--rerun", rerun_files, "FILE",
+             "Another run of the same build, to outvote noise. Repeat it for more files or runs");
 }
 
 void InputOptions::add_selection(CLI::App& command) {
@@ -67,14 +73,27 @@ Analysis InputOptions::load() const {
 
 Baseline InputOptions::load_baseline(const std::vector<std::string>& paths) const {
     ProgressBar bar;
-    return heapscope::load_baseline(paths, selection, showing(reading, bar));
+    return heapscope::load_baseline(paths, selection, showing(reading, bar)).front();
+}
+
+std::vector<Analysis> InputOptions::load_with_reruns() const {
+    std::vector<Analysis> runs{load()};
+    for (const auto& paths : group_by_stem(rerun_files)) {
+        ProgressBar bar;
+        runs.push_back(load_run(paths, selection, showing(reading, bar)));
+    }
+    put_typical_first(runs);
+    return runs;
 }
 
 std::vector<Baseline> InputOptions::load_baselines(const std::vector<std::string>& paths, bool draw_first) const {
     std::vector<Baseline> baselines;
     for (const auto& run : group_by_stem(paths)) {
-        baselines.push_back(load_baseline(run));
-        if (!draw_first || baselines.size() > 1) baselines.back().analysis.reset();
+        ProgressBar bar;
+        for (Baseline& baseline : heapscope::load_baseline(run, selection, showing(reading, bar))) {
+            if (!draw_first || !baselines.empty()) baseline.analysis.reset();
+            baselines.push_back(std::move(baseline));
+        }
     }
     return baselines;
 }

@@ -30,6 +30,9 @@ struct Run {
         return std::ranges::any_of(rts_flags, [start](std::string_view flag) { return flag.starts_with(start); });
     }
 
+    /// Enough to tell most changes of the arguments, and too little to guess them by. Nothing if they are not known.
+    [[nodiscard]] std::optional<std::string> arguments_digest() const;
+
     /// The date as seconds, taken as if its time zone were UTC.
     [[nodiscard]] std::optional<std::time_t> timestamp() const;
 };

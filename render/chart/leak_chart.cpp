@@ -50,14 +50,13 @@ HeapChart panel_of(const LeakChart& chart, const Leak* leak) {
 Scene lay_out(const LeakChart& chart, std::optional<Size> size, const MeasureText& measure) {
     const Heap& heap = *chart.run.live_heap();
     std::vector<Leak> leaks;
-    for (const auto* found : {&chart.verdict.failing, &chart.verdict.excused}) {
+    for (const auto* found : {&chart.verdict.failing, &chart.verdict.observed}) {
         for (const RuleResult& result : *found) leaks.push_back(*result.leak);
     }
     const std::size_t room = size ? static_cast<std::size_t>(std::max(1.0, (size->height - 80) / 180)) : most_panels;
     const std::size_t panels = std::clamp<std::size_t>(leaks.size(), 1, room);
     Heading heading = chart.heading;
-    if (leaks.size() > panels)
-        heading.notes.push_back(count_of(leaks.size() - panels, "smaller finding") + " not drawn.");
+    if (leaks.size() > panels) heading.notes.push_back(count_of(leaks.size() - panels, "more finding") + " not drawn.");
     Canvas canvas(size.value_or(Size{.height = std::max(440.0, 100 + panel_height * static_cast<double>(panels))}),
                   heading, measure);
     if (heap.censuses.size() < 2) {

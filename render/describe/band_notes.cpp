@@ -16,7 +16,7 @@ struct NoteEntry {
 };
 
 // The first that matches is used.
-constexpr std::array<NoteEntry, 17> notes{{
+constexpr std::array<NoteEntry, 19> notes{{
     {"^$w",
      {"A worker: the strict inner part that GHC split from the function named after $w.",
       "Look in that function for data that is built and then kept."},
@@ -41,9 +41,18 @@ constexpr std::array<NoteEntry, 17> notes{{
     {"^BLACKHOLE$ ^AP_STACK$",
      {"Thunks that are being forced right now.",
       "So many at once means a long chain of them. Force each link as it is made."}},
-    {"^STACK$ ^TSO$",
+    {"^TSO$",
+     {"Threads: each has a TSO and a STACK, so more and more of them are alive.",
+      "Threads are started and never end, often blocked for ever on an MVar, a channel or STM. End each with its "
+      "request, as withAsync does."}},
+    {"^STACK$",
      {"Thread stacks.",
-      "Deep recursion, often a chain of thunks being forced or mapM over a long list; or threads that never end."}},
+      "One thread recurses ever deeper, as in a loop that is not a tail call or mapM over a long list; or threads "
+      "never end."}},
+    {"^SYSTEM$",
+     {"The runtime's own objects, which are nearly always thread stacks.",
+      "One thread recurses ever deeper, or threads never end. +RTS -hd tells which: TSO grows only with threads."},
+     false},
     {"^ARR_WORDS ^ByteString$ ^Text$ ^PS$ ^BS$ ^ForeignPtrContents$ ^PlainPtr$",
      {"Byte arrays: the contents of ByteString, Text, Integer and unboxed arrays.",
       "Find the value that holds them. A slice keeps its whole parent, so copy small pieces that are kept for long."}},
@@ -145,12 +154,13 @@ std::string_view next_profile(Breakdown breakdown) {
     switch (breakdown) {
         case Breakdown::Stack:
         case Breakdown::CostCentre:
-        case Breakdown::Module: return "+RTS -hd shows what these objects are, and -hr what keeps them.";
+        case Breakdown::Module: return "+RTS -hr shows what keeps this data alive.";
         case Breakdown::InfoTable:
         case Breakdown::Source: return "+RTS -hr on a profiled build, or ghc-debug, shows what keeps them.";
         case Breakdown::Retainer:
+            return "read the code of these cost centres, which hold the data; no other profile says more.";
         case Breakdown::Biography:
-        case Breakdown::Era: return "+RTS -hc shows which code made the data, and -hy its types.";
+        case Breakdown::Era: return "+RTS -hc shows which code made the data.";
         case Breakdown::Unknown: return "+RTS -hT shows what the data is, in a build with -rtsopts.";
         default:
             return "+RTS -hi -l (built with -rtsopts and -finfo-table-map, from GHC 9.2) or -hc (built with -prof) "

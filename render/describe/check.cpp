@@ -19,7 +19,9 @@ namespace {
 std::string rule_name(const RuleResult& result) {
     switch (result.rule) {
         case Rule::Data: return "data";
-        case Rule::Leak: return result.leak && result.leak->kind == LeakKind::BuildUp ? "build-up" : "leak";
+        case Rule::Leak:
+            if (result.leak && result.leak->doubt != Doubt::None) return "observation";
+            return result.leak && result.leak->kind == LeakKind::BuildUp ? "build-up" : "leak";
         case Rule::Band: return "band";
         case Rule::CostCentre: return "cost-centre";
         case Rule::Total: break;
@@ -37,17 +39,26 @@ std::string subject_of(const RuleResult& result) {
 Finding finding_of(const RuleResult& result, const Analysis& run) {
     if (result.rule == Rule::Data) return {printable(result.reason) + "."};
     if (result.rule == Rule::Leak)
-        return result.leak ? describe_leak(*result.leak, *run.live_heap()) : Finding{"No band keeps growing."};
+        return result.leak ? describe_leak(*result.leak, *run.live_heap())
+                           : Finding{"Nothing in the Haskell heap keeps growing."};
 
     const Unit unit = unit_of(result.figure);
     const std::string limit = format_value(result.limit, unit);
     const std::string change = result.baseline && result.baseline != result.value
                                    ? change_words(result.figure, *result.baseline, result.value.value_or(0))
                                    : "is " + format_value(result.value, unit);
-    Finding finding{fmt::format("{} {}; the {} is {}{}.", subject_of(result), change,
-                                result.baseline ? "limit" : "budget", limit,
-                                result.widened ? ", widened to the noise between these runs" : "")};
-    if (const auto& culprit = result.culprit; culprit && result.verdict == Verdict::Fail) {
+    Finding finding{
+        fmt::format("{} {}; the {} is {}{}.", subject_of(result), change, result.baseline ? "limit" : "budget", limit,
+                    result.verdict == Verdict::Inconclusive ? ", but these runs are too noisy to enforce it" : "")};
+    if (result.excess == Excess::WithinSampling)
+        finding.details.emplace_back(
+            "When the censuses fell could explain that much. Take them more often (+RTS -i) in the run and the "
+            "baseline, give both the same work, or add runs with --rerun.");
+    if (result.excess == Excess::WithinSpread)
+        finding.details.emplace_back(
+            "The runs differ too much among themselves. Make the workload repeatable, leave out an odd baseline, or "
+            "give at least three runs on each side.");
+    if (const auto& culprit = result.culprit; culprit && result.verdict != Verdict::Pass) {
         const Unit part = !result.baseline ? unit : unit == Unit::Time ? Unit::TimeChange : Unit::SizeChange;
         finding.details.push_back(
             fmt::format("{}: {} ({}){}.", result.baseline ? "Most to blame" : "The largest part",
@@ -94,6 +105,8 @@ Document describe_check(const Analysis& run, const Comparison& comparison) {
         Finding finding = finding_of(result, run);
         const bool passes = result.verdict == Verdict::Pass;
         if (passes) finding.details.clear();
+        if (passes && result.leak && result.leak->doubt != Doubt::None)
+            finding.details.emplace_back("This is not called a leak; heapscope leaks says why.");
         if (result.rule != Rule::Data && !result.reason.empty())
             finding.details.push_back(capitalised(printable(result.reason)) + ".");
         std::string message = finding.headline;
@@ -120,6 +133,9 @@ Document describe_check(const Analysis& run, const Comparison& comparison) {
             fmt::format("{} {}. Refresh the baseline with --save-baseline, or that gain can be lost again unnoticed.",
                         figure_words(best.figure), change_words(best.figure, best.before, best.now))));
     }
+    if (const auto& time = comparison.time)
+        section.remarks.push_back(fmt::format("Time {}. It has no budget, so this fails nothing.",
+                                              change_words(Figure::Time, time->before, time->now)));
     document.sections.push_back(std::move(section));
     return document;
 }

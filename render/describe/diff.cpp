@@ -54,15 +54,16 @@ Table totals_table(const Measurements& before, const Measurements& now, const Di
 /// `row_of(name, status, old, new)` makes a row.
 template <class Entry, class MakeRow>
 void add_changes(Table& table, const EntryChanges<Entry>& changes, const std::string& noun, MakeRow row_of) {
-    const std::array<Value, 3> statuses{Value(), "new", "gone"};
+    const std::array<Value, 4> statuses{Value(), "new", "gone", "renamed"};
     for (const EntryChange<Entry>& change : changes.rows) {
         table.rows.push_back(row_of(change.latest().name, statuses.at(static_cast<std::size_t>(change.presence)),
                                     change.before, change.now));
         table.rows.back().emplace_back(change.latest().source);
+        table.rows.back().push_back(change.before.former ? Value(*change.before.former) : Value());
     }
     if (changes.rest_count == 0) return;
     table.rest = row_of(count_of(changes.rest_count, "other " + noun), Value(), changes.rest.before, changes.rest.now);
-    table.rest->emplace_back();
+    table.rest->resize(table.columns.size());
 }
 
 Table bands_table(const Measurements& before, const Measurements& now, const Diff& diff) {
@@ -79,7 +80,8 @@ Table bands_table(const Measurements& before, const Measurements& now, const Dif
                             {"new_peak_bytes", "", Unit::Size},
                             {"peak_change_bytes", timed ? "At its peak" : "", Unit::SizeChange, 1},
                             {"count_change", "Objects", Unit::CountChange},
-                            {"source", "Source", Unit::Source, 3}}};
+                            {"source", "Source", Unit::Source, 3},
+                            {"old_name", "", Unit::Name}}};
     add_changes(
         table, diff.bands, "band",
         [&](const Name& name, const Value& status, const BandMeasurements& a, const BandMeasurements& b) -> Row {
@@ -110,7 +112,8 @@ Table centres_table(const Measurements& before, const Measurements& now, const D
                             {"old_seconds", "", Unit::Time},
                             {"new_seconds", "", Unit::Time},
                             {"time_change_seconds", "Time", Unit::TimeChange},
-                            {"source", "Source", Unit::Source, 3}}};
+                            {"source", "Source", Unit::Source, 3},
+                            {"old_name", "", Unit::Name}}};
     add_changes(
         table, diff.centres, "cost centre",
         [&](const Name& name, const Value& status, const CentreMeasurements& a, const CentreMeasurements& b) -> Row {

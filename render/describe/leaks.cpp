@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "analysis/leaks/thresholds.h"
 #include "analysis/ranking.h"
 #include "analysis/shortage.h"
 #include "parsers/unicode.h"
@@ -19,6 +20,7 @@ namespace heapscope {
 namespace {
 
 constexpr std::array confidence_words{"low", "medium", "high"};
+constexpr std::array doubt_keys{"", "levels-off", "phases", "changes-form", "other-work", "trifle", "chance"};
 constexpr std::array kind_words{"growth", "spread", "build-up"};
 
 std::string moment(Seconds time, Clock clock) {
@@ -26,20 +28,59 @@ std::string moment(Seconds time, Clock clock) {
 }
 
 std::string headline_of(const Leak& leak, const Heap& heap) {
-    const std::string name = quote_name(heap.bands[leak.suspects.front().band].name);
+    const Suspect& first = leak.suspects.front();
+    const std::string name = quote_name(heap.bands[first.band].name);
     const std::string since = moment(leak.since, heap.clock);
+    const std::string until = moment(leak.until, heap.clock);
     const std::string growth = format_bytes(leak.growth);
     const std::string rate = format_bytes(leak.rate()) + (heap.clock == Clock::Sequence ? " a census" : "/s");
     if (leak.kind == LeakKind::BuildUp)
-        return fmt::format("The heap builds up by {} from {} to {} before it lets go, most of all in {}.", growth,
-                           since, moment(leak.until, heap.clock), name);
+        return fmt::format("The heap builds up by {} from {} to {}, most of all in {}.", growth, since, until, name);
     if (leak.kind == LeakKind::Spread)
-        return fmt::format("The heap keeps growing, by {} since {} ({}), in one band after another; {} gains most.",
-                           growth, since, rate, name);
-    if (leak.suspects.size() == 1)
-        return fmt::format("{} keeps growing, by {} since {} ({}).", name, growth, since, rate);
-    return fmt::format("{} and {} keep growing in step, by {} since {} ({}).", name,
-                       count_of(leak.suspects.size() - 1, "other band"), growth, since, rate);
+        return fmt::format("The heap keeps growing, by {} since {} ({}), in no one band; {} gains most.", growth, since,
+                           rate, name);
+    const bool is_alone = leak.suspects.size() == 1;
+    const std::string subject =
+        is_alone ? name : fmt::format("{} and {}", name, count_of(leak.suspects.size() - 1, "other band"));
+    if (leak.doubt != Doubt::None) return fmt::format("{} grew by {} from {} to {}.", subject, growth, since, until);
+    return fmt::format("{} {}, by {} since {} ({}).", subject, is_alone ? "keeps growing" : "keep growing in step",
+                       growth, since, rate);
+}
+
+/// Why it is no leak, and the one run that would settle it.
+std::string_view doubt_words(Doubt doubt) {
+    constexpr std::array words{
+        "",
+        "It seems to level off, as a cache that fills does. In a run twice as long, a cache ends no larger.",
+        "The rest of the heap changes too, as in a program that builds its result. If the program serves requests, "
+        "run the same ones for twice as long: only a leak ends twice as large.",
+        "Other bands shrink by as much, so this is data that changes its form. In a run twice as long, it ends no "
+        "larger.",
+        "This is a pile among other work, as when a program builds its result. If it should run in constant space, "
+        "give it twice the input: the pile must not double.",
+        "That is a trifle in this heap. If it is a leak, a run twice as long doubles it.",
+        "So uneven a rise may be chance. A run twice as long would tell."};
+    return words.at(static_cast<std::size_t>(doubt));
+}
+
+std::string list_of(std::span<const Suspect> suspects, const Heap& heap) {
+    std::vector<std::string> parts;
+    for (const Suspect& suspect : suspects.first(std::min<std::size_t>(suspects.size(), 4)))
+        parts.push_back(fmt::format("{} +{}", quote_name(heap.bands[suspect.band].name), format_bytes(suspect.growth)));
+    if (suspects.size() > parts.size()) parts.push_back(fmt::format("and {} more", suspects.size() - parts.size()));
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+/// Stacks that grow in step with TSOs are those of ever more threads.
+BandNote note_for(const Leak& leak, const Heap& heap) {
+    const auto is = [&](const Suspect& suspect, std::string_view text) {
+        return heap.bands[suspect.band].name.text() == text;
+    };
+    const bool of_threads =
+        is(leak.suspects.front(), "STACK") &&
+        std::ranges::any_of(leak.suspects, [&](const Suspect& suspect) { return is(suspect, "TSO"); });
+    return note_on(of_threads ? "TSO" : heap.bands[leak.suspects.front().band].name, heap.breakdown)
+        .value_or(general_note(heap.breakdown));
 }
 
 std::string why_it_cannot_tell(const Analysis& run) {
@@ -50,9 +91,8 @@ std::string why_it_cannot_tell(const Analysis& run) {
     if (heap->is_all_filtered_out()) return "Cannot tell: --include and --exclude leave no band.";
     const std::size_t count = heap->censuses.size();
     if (heap->clock == Clock::Sequence)
-        return fmt::format(
-            "Cannot tell from {}: name {}, in the order that they were taken.", count_of(count, "census"),
-            count < fewest_censuses_for_leaks ? fmt::format("at least {}", fewest_censuses_for_leaks) : "more");
+        return fmt::format("Cannot tell from {}: name {}, in the order that they were taken.",
+                           count_of(count, "census"), fmt::format("at least {}", threshold::censuses_to_clear));
     if (!run.profile().heap)
         return fmt::format(
             "Cannot tell from {}. In a build with -rtsopts, +RTS -hT -i{} measures the heap often, and by band.",
@@ -77,7 +117,8 @@ Table table_of(std::string key, const std::string& label, const std::vector<Rule
                             {"source"},
                             {"bands"},
                             {"band_growth_bytes", "", Unit::Size},
-                            {"explanation"}}};
+                            {"explanation"},
+                            {"doubt"}}};
     for (const RuleResult& result : first_of(results, top)) {
         const Heap& heap = *run.live_heap();
         const Leak& leak = *result.leak;
@@ -85,26 +126,28 @@ Table table_of(std::string key, const std::string& label, const std::vector<Rule
         const char* const confidence = confidence_words.at(static_cast<std::size_t>(leak.confidence));
         std::vector<std::string> names;
         std::vector<double> growths;
-        for (const auto [id, growth] : leak.suspects) {
-            names.push_back(heap.bands[id].name.label());
-            growths.push_back(std::round(growth));
+        for (const Suspect& suspect : leak.suspects) {
+            names.push_back(heap.bands[suspect.band].name.label());
+            growths.push_back(std::round(suspect.growth));
         }
         Finding finding = describe_leak(leak, heap);
-        finding.details.insert(finding.details.begin(),
-                               fmt::format("Confidence: {}. The growth is {} of the mean heap.", confidence,
-                                           format_percent(100 * leak.growth / run.live_figures().mean)));
+        if (leak.doubt == Doubt::None)
+            finding.details.insert(finding.details.begin(),
+                                   fmt::format("Confidence: {}. The growth is {} of the mean heap.", confidence,
+                                               format_percent(100 * leak.growth / run.live_figures().mean)));
         if (!result.reason.empty())
             finding.details.insert(finding.details.begin(), capitalised(printable(result.reason)) + ".");
         table.rows.push_back({band.name, kind_words.at(static_cast<std::size_t>(leak.kind)), leak.growth,
                               heap.clock == Clock::Sequence ? Value() : Value(leak.rate()), leak.since, leak.until,
                               confidence, band.source, names, growths,
-                              plain_text(fmt::format("{}", fmt::join(finding.details, " ")))});
+                              plain_text(fmt::format("{}", fmt::join(finding.details, " "))),
+                              if_given(doubt_keys.at(static_cast<std::size_t>(leak.doubt)))});
         table.findings.push_back(std::move(finding));
     }
     if (const auto rest = std::span(results).subspan(table.rows.size()); !rest.empty()) {
-        table.rest = {count_of(rest.size(), "smaller finding"), {}, growth_of(rest)};
+        table.rest = {count_of(rest.size(), "more finding"), {}, growth_of(rest)};
         table.rest->resize(table.columns.size());
-        table.findings.push_back({fmt::format("And {}, with {} in all.", count_of(rest.size(), "smaller finding"),
+        table.findings.push_back({fmt::format("And {}, with {} in all.", count_of(rest.size(), "more finding"),
                                               format_bytes(growth_of(rest)))});
     }
     return table;
@@ -114,21 +157,25 @@ std::string verdict_of(const Analysis& run, const LeakVerdict& leaks) {
     const Heap* const heap = run.live_heap();
     if (leaks.verdict == Verdict::Fail) {
         const Leak& worst = *leaks.failing.front().leak;
-        return fmt::format(
-            "{}: {} in {}{}{}.", worst.kind == LeakKind::BuildUp ? "Memory builds up" : "Memory keeps growing",
-            format_bytes(worst.growth), quote_name(heap->bands[worst.suspects.front().band].name),
-            worst.suspects.size() > 1 ? " and others" : "",
-            leaks.failing.size() > 1 ? ", and " + count_of(leaks.failing.size() - 1, "smaller finding") : "");
+        const bool is_alone = worst.suspects.size() == 1 && leaks.failing.size() == 1;
+        return fmt::format("{}: {} in {}{}.",
+                           worst.kind == LeakKind::BuildUp ? "Memory builds up" : "Memory keeps growing",
+                           format_bytes(growth_of(leaks.failing)),
+                           quote_name(heap->bands[worst.suspects.front().band].name), is_alone ? "" : " and others");
     }
     if (!run.leaks().can_tell) return why_it_cannot_tell(run);
     if (!leaks.doubt.empty())
         return fmt::format("Cannot tell: no leak shows in what was read, but {}.", printable(leaks.doubt));
-    if (!leaks.excused.empty())
-        return fmt::format("No leak, apart from {} that the rules let pass.",
-                           count_of(leaks.excused.size(), "finding"));
-    return fmt::format("No leak: in {}, nothing keeps growing by {} or more.",
-                       count_of(heap->censuses.size(), !run.profile().heap ? "major collection" : "census"),
-                       format_bytes(run.leaks().least_growth));
+    const auto excused = static_cast<std::size_t>(
+        std::ranges::count(leaks.observed, Doubt::None, [](const RuleResult& result) { return result.leak->doubt; }));
+    const std::string censuses = count_of(heap->censuses.size(), !run.profile().heap ? "major collection" : "census");
+    const std::string found =
+        excused > 0 ? fmt::format(", apart from {} that the rules let pass", count_of(excused, "finding"))
+        : !leaks.observed.empty()
+            ? fmt::format(" in {}, but {} to look at", censuses, count_of(leaks.observed.size(), "observation"))
+            : fmt::format(": in {}, nothing keeps growing by {} or more", censuses,
+                          format_bytes(run.leaks().least_growth));
+    return fmt::format("No leak{}. This covers the Haskell heap only, and not memory from malloc.", found);
 }
 
 }  // namespace
@@ -138,15 +185,18 @@ Finding describe_leak(const Leak& leak, const Heap& heap) {
     Finding finding{.headline = headline_of(leak, heap)};
     if (band.source.known())
         finding.details.push_back(fmt::format("Made at {}.", quote_name(Name::of_location(band.source))));
-    if (leak.suspects.size() > 1) {
-        std::vector<std::string> parts;
-        for (const auto [id, growth] : first_of(leak.suspects, 4))
-            parts.push_back(fmt::format("{} +{}", quote_name(heap.bands[id].name), format_bytes(growth)));
-        if (leak.suspects.size() > parts.size())
-            parts.push_back(fmt::format("and {} more", leak.suspects.size() - parts.size()));
-        finding.details.push_back(fmt::format("Bands: {}.", fmt::join(parts, ", ")));
+    std::vector<Suspect> own;
+    std::vector<Suspect> others;
+    for (const Suspect& suspect : leak.suspects) (suspect.is_own ? own : others).push_back(suspect);
+    if (leak.suspects.size() > 1 && !own.empty())
+        finding.details.push_back(fmt::format("From your own code: {}.", list_of(own, heap)));
+    if (leak.suspects.size() > 1 && !others.empty())
+        finding.details.push_back(fmt::format("{}: {}.", own.empty() ? "Bands" : "Other bands", list_of(others, heap)));
+    if (leak.doubt != Doubt::None) {
+        finding.details.emplace_back(doubt_words(leak.doubt));
+        return finding;
     }
-    const BandNote note = note_on(band.name, heap.breakdown).value_or(general_note(heap.breakdown));
+    const BandNote note = note_for(leak, heap);
     finding.details.push_back(fmt::format("{} {}", note.what, note.advice));
     if (leak.kind == LeakKind::BuildUp)
         finding.details.emplace_back(
@@ -170,8 +220,8 @@ Document describe_leaks(const Analysis& run, const Comparison& comparison, std::
         {.facts = {{{"verdict"}, verdict_words.at(static_cast<std::size_t>(leaks.verdict))},
                    {{"leak_count", "", Unit::Count}, leaks.failing.size()},
                    {{"clock"}, heap != nullptr ? Value(clock_words(heap->clock)) : Value()}},
-         .tables = {table_of("leaks", "Findings, largest first", leaks.failing, run, top),
-                    table_of("observations", "Growth that is not called a leak", leaks.excused, run, top)}});
+         .tables = {table_of("leaks", "Findings, worst first", leaks.failing, run, top),
+                    table_of("observations", "Growth that is not called a leak", leaks.observed, run, top)}});
     return document;
 }
 

@@ -13,8 +13,7 @@ Json page_data(const std::string& html) {
 
 /// The item of a list whose `key` has this value.
 nlohmann::json item_with(const nlohmann::json& list, const std::string& key, const std::string& value) {
-    const auto found =
-        std::find_if(list.begin(), list.end(), [&](const nlohmann::json& item) { return item[key] == value; });
+    const auto found = std::ranges::find_if(list, [&](const nlohmann::json& item) { return item[key] == value; });
     CAPTURE(list.dump(), value);
     REQUIRE(found != list.end());
     return *found;

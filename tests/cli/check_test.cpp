@@ -64,6 +64,33 @@ TEST_CASE("a baseline in the first format still opens", "[cli][check]") {
     for (const auto& total : json.at("/totals")) CHECK(total["change"].get<double>() == 0);
 }
 
+TEST_CASE("a baseline in the first format still knows its leaks, and catches a regression", "[cli][check]") {
+    const Sandbox sandbox;
+    const std::string check = "heapscope check $S/names-hc.eventlog $S/names-hc.prof --format json --baseline ";
+    CHECK_THAT(sandbox.ok(check + "$ROOT/tests/data/baseline-1.json"), Contains("The baseline has it too"));
+
+    sandbox.ok(R"(sed -E '/"whole"/s/"peak":[0-9]+/"peak":9000000/' $ROOT/tests/data/baseline-1.json > lower.json)");
+    CHECK(sandbox.run(check + "lower.json").json().text("/findings/0/rule") == "peak");
+}
+
+TEST_CASE("several runs are saved in one baseline, and each counts", "[cli][check]") {
+    const Sandbox sandbox;
+    for (const auto& [name, bytes] : std::map<std::string, std::size_t>{
+             {"a", 10'000'000}, {"b", 10'100'000}, {"odd", 30'000'000}, {"worse", 14'000'000}})
+        sandbox.write(name + ".hp", steady_hp_file(fmt::format("A\t{}\n", bytes)));
+    sandbox.ok("heapscope check odd.hp --rerun a.hp --rerun b.hp --save-baseline three.json");
+    CHECK(sandbox.run("heapscope check worse.hp --baseline three.json").status == 1);
+    CHECK(sandbox.run("heapscope check worse.hp --rerun a.hp --rerun b.hp --baseline three.json").status == 0);
+}
+
+TEST_CASE("other arguments than the baseline's are pointed out, and then saving is not offered", "[cli][check]") {
+    const Sandbox sandbox;
+    sandbox.ok("heapscope check $S/pipelines-hash-string.prof --save-baseline base.json");
+    const Outcome outcome = sandbox.run("heapscope check $S/pipelines-hash-bytes.prof --baseline base.json");
+    CHECK_THAT(outcome.err, Contains("other arguments"));
+    CHECK_THAT(outcome.out, !Contains("--save-baseline") && Contains("Time fell"));
+}
+
 TEST_CASE("a failed save leaves the old baseline whole", "[cli][check]") {
     const std::string command =
         GENERATE("heapscope check $A/cut-in-number.hp", "heapscope check $A/no-censuses.hp",
@@ -90,7 +117,7 @@ TEST_CASE("a bad baseline is a clear error", "[cli][check]") {
         GENERATE(table<std::string, std::string>({{"head -n 12", "not valid JSON"},
                                                   {"sed '4i<<<<<<< HEAD'", "merge conflict"},
                                                   {R"(sed 's/"mean":[0-9]*/"mean":-1/')", "\"mean\" should be"},
-                                                  {R"(sed 's/baseline": 1/baseline": 9/')", "later heapscope"}}));
+                                                  {R"(sed 's/baseline": 2/baseline": 9/')", "later heapscope"}}));
     const Outcome outcome =
         Sandbox().run(fmt::format("heapscope check $A/plain.hp --save-baseline good.json; {} good.json > bad.json; "
                                   "heapscope check $A/plain.hp --baseline bad.json",

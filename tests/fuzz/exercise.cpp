@@ -94,7 +94,7 @@ void compare_every_way(const Analysis& now, const Baseline& before, const Policy
     write_every_way(describe_check(now, comparison));
     write_every_way(describe_leaks(now, comparison, 3));
     write_every_way(describe_diff(diff_runs(before, Baseline::of(now), 5)));
-    const std::string stored = write_baseline(*now.measurements());
+    const std::string stored = write_baseline({*now.measurements()});
     try {
         std::ignore = read_baseline("stored", stored);
     } catch (const Error& error) {
@@ -128,7 +128,7 @@ bool exercise(std::string_view target, std::string_view bytes) {
         return true;
     }
     if (target == "baseline") {
-        attempt([&] { compare_every_way(reference, read_baseline("input", bytes), {}); });
+        attempt([&] { compare_every_way(reference, read_baseline("input", bytes).front(), {}); });
         return true;
     }
     std::optional<Profile> read;

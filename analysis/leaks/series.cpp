@@ -1,0 +1,111 @@
+#include "analysis/leaks/series.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "analysis/leaks/thresholds.h"
+
+namespace heapscope {
+namespace {
+
+/// Where each census lies in the program's work. Pauses do not count, since they lengthen as the heap grows and would
+/// stretch whatever is large. GHC 7's clock gives many censuses one time; those are placed by their order.
+std::vector<double> census_positions(const std::vector<Census>& censuses) {
+    std::vector<double> positions;
+    std::size_t ties = 0;
+    for (const Census& census : censuses) {
+        const Seconds worked = census.running_time() - censuses.front().running_time();
+        const bool tied = !positions.empty() && worked <= positions.back();
+        positions.push_back(tied ? positions.back() : worked);
+        ties += tied ? 1 : 0;
+    }
+    if (2 * ties >= censuses.size()) std::iota(positions.begin(), positions.end(), 0.0);
+    for (const double whole = positions.back(); double& position : positions) position /= whole;
+    return positions;
+}
+
+/// One bad census would be its block's floor. A dip far deeper than any other is no trough of a batch, and is bridged.
+void bridge_lone_dip(std::vector<double>& sizes) {
+    std::size_t deepest = 0;
+    double depth = 0;
+    double next_depth = 0;
+    for (std::size_t i = 1; i + 1 < sizes.size(); ++i) {
+        const double dip = std::min(sizes[i - 1], sizes[i + 1]) - sizes[i];
+        next_depth = std::max(next_depth, std::min(dip, depth));
+        if (dip <= depth) continue;
+        deepest = i;
+        depth = dip;
+    }
+    if (depth > threshold::lone_dip * next_depth) sizes[deepest] += depth;
+}
+
+}  // namespace
+
+std::size_t Series::index_of(double position) const {
+    return static_cast<std::size_t>(std::ranges::lower_bound(positions, position) - positions.begin());
+}
+
+std::size_t Series::warm_index() const {
+    const std::size_t wanted = std::min(size(), threshold::censuses_to_clear - 2);
+    return std::min(index_of(threshold::warm_up * positions.back()), size() - wanted);
+}
+
+Floor floor_of(Series series, std::size_t blocks) {
+    blocks = std::min(blocks, series.size());
+    Floor floor;
+    for (std::size_t i = 0; i < blocks; ++i) {
+        const Series block = series.between(i * series.size() / blocks, (i + 1) * series.size() / blocks);
+        const auto lowest = std::ranges::min_element(block.sizes);
+        floor.positions.push_back(*(block.positions.begin() + (lowest - block.sizes.begin())));
+        floor.sizes.push_back(*lowest);
+    }
+    return floor;
+}
+
+HeapSeries series_of(const Heap& heap, const HeapFigures& figures, double least_peak) {
+    constexpr double most_points = 240;
+    constexpr std::size_t most_bands = 4000;
+    HeapSeries series{.bands = rank_bands(heap, [&](BandId id) { return figures.bands[id].mean; }, most_bands)};
+    std::erase_if(series.bands, [&](BandId id) { return static_cast<double>(figures.bands[id].peak) < least_peak; });
+    series.sizes.resize(series.bands.size());
+
+    // Bands that are not judged share one spare row, which saves a test for every entry of every census.
+    const auto spare = static_cast<std::uint32_t>(series.bands.size());
+    std::vector<std::uint32_t> rows(heap.bands.size(), spare);
+    for (std::uint32_t row = 0; row < spare; ++row) rows[series.bands[row]] = row;
+    struct Low {
+        Bytes bytes = INT64_MAX;
+        std::size_t seen = 0;
+    };
+    std::vector<Low> lows(spare + 1);
+
+    const BandId remainder =
+        !heap.bands.empty() && heap.bands.back().name.is_remainder() ? BandId(heap.bands.size() - 1) : BandId();
+    const std::vector<double> positions = census_positions(heap.censuses);
+    for (std::size_t first = 0, end = 0; first < positions.size(); first = end) {
+        Bytes lowest_total = INT64_MAX;
+        for (; end < positions.size() && positions[end] < positions[first] + 1 / most_points; ++end) {
+            Bytes total = heap.censuses[end].total;
+            for (const BandSize& size : heap.censuses[end].sizes) {
+                if (size.band == remainder) total -= size.bytes;
+                Low& low = lows[rows[size.band]];
+                low.bytes = std::min(low.bytes, size.bytes);
+                ++low.seen;
+            }
+            lowest_total = std::min(lowest_total, total);
+        }
+        series.positions.push_back(positions[first]);
+        series.times.push_back(heap.censuses[first].time);
+        series.totals.push_back(static_cast<double>(lowest_total));
+        for (std::uint32_t row = 0; row < spare; ++row) {
+            const Low low = std::exchange(lows[row], {});
+            series.sizes[row].push_back(low.seen == end - first ? static_cast<double>(low.bytes) : 0);
+        }
+    }
+    for (std::vector<double>& sizes : series.sizes) bridge_lone_dip(sizes);
+    bridge_lone_dip(series.totals);
+    return series;
+}
+
+}  // namespace heapscope

@@ -1,0 +1,35 @@
+#include "analysis/own_code.h"
+
+#include <algorithm>
+
+#include "parsers/strings.h"
+
+namespace heapscope {
+namespace {
+
+/// A profile does not name an info table's package. By convention, libraries keep to these roots and programs do not.
+bool is_library_module(std::string_view module) {
+    const std::vector<std::string_view> roots = split_words(
+        "Codec Control Crypto Data Database Debug Foreign GHC Graphics Language Network Numeric Prelude System Test "
+        "Text Type Unsafe");
+    return std::ranges::count(roots, module.substr(0, module.find('.'))) > 0;
+}
+
+}  // namespace
+
+bool OwnCode::made(const Band& band) const {
+    const auto* const closure = band.name.as<Name::Closure>();
+    const auto* const info = band.name.as<Name::Info>();
+    const std::string_view module = closure != nullptr               ? closure->object.module
+                                    : info != nullptr && info->table ? std::string_view(info->table->module)
+                                                                     : "";
+    if (!patterns.empty())
+        return Filter{patterns}.passes({module, band.source.known() ? std::string_view(band.source.text()) : ""});
+    // GHC's own libraries are `-inplace` units too, so only the module tells them from a cabal project's packages.
+    const bool may_be_own = closure != nullptr
+                                ? closure->object.unit == "main" || contains(closure->object.unit, "-inplace")
+                                : band.source.known();
+    return may_be_own && !module.empty() && !is_library_module(module);
+}
+
+}  // namespace heapscope
