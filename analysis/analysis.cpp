@@ -105,8 +105,10 @@ const HeapFigures& Analysis::live_figures() const {
 
 const LeakReport& Analysis::leaks() const {
     return parts_->leaks.get([this] {
-        return live_heap() != nullptr ? find_leaks(*live_heap(), live_figures(), {selection().own_modules})
-                                      : LeakReport{};
+        const Heap* const heap = live_heap();
+        return heap != nullptr
+                   ? find_leaks(*heap, live_figures(), {selection().own_modules}, allocated_up_to(*heap, profile()))
+                   : LeakReport{};
     });
 }
 

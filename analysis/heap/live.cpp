@@ -108,4 +108,19 @@ std::optional<Heap> live_bytes_of(const Profile& run) {
     return heap;
 }
 
+std::vector<double> allocated_up_to(const Heap& heap, const Profile& run) {
+    if (!run.runtime || heap.clock != Clock::Wall || heap.censuses.empty()) return {};
+    const std::deque<Reading>& readings = run.runtime->allocated;
+    if (readings.size() < heap.censuses.size()) return {};
+    std::vector<double> allocated;
+    double sum = 0;
+    auto reading = readings.begin();
+    for (const Census& census : heap.censuses) {
+        for (; reading != readings.end() && reading->time <= census.time; ++reading)
+            sum += static_cast<double>(reading->bytes);
+        allocated.push_back(sum);
+    }
+    return allocated;
+}
+
 }  // namespace heapscope

@@ -25,4 +25,7 @@ namespace heapscope {
 /// The live bytes as a heap of one band, for a run that has no censuses. Nothing if it has no such readings either.
 [[nodiscard]] std::optional<Heap> live_bytes_of(const Profile& run);
 
+/// What the run had allocated at each census of this heap. Empty unless it has collections on the heap's clock.
+[[nodiscard]] std::vector<double> allocated_up_to(const Heap& heap, const Profile& run);
+
 }  // namespace heapscope

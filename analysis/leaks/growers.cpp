@@ -82,7 +82,7 @@ Doubt doubt_from_the_rest(std::span<const TestedBand> rest, double growth, doubl
         moved += std::ranges::max(thirds) - std::ranges::min(thirds);
         if (band.trend.falls) shrunk -= band.trend.late_growth;
     }
-    if (shrunk > growth / 2 && shrunk < 2 * growth) return Doubt::ChangesForm;
+    if (shrunk > growth / 2) return shrunk < 2 * growth ? Doubt::ChangesForm : Doubt::Phases;
     const bool has_phases = given_back > threshold::large * heap_size ||
                             moved > std::max(threshold::phases * heap_size, threshold::dwarfing * growth);
     return has_phases ? Doubt::Phases : Doubt::None;
@@ -102,6 +102,16 @@ double sum_of_leaks(std::span<const Grower> growers) {
     double growth = 0;
     for (const Grower& grower : growers) growth += grower.doubt == Doubt::None ? grower.rise.growth : 0;
     return growth;
+}
+
+/// Slight growth is a leak only if it is sure and began in warm-up. Any last phase of a program makes a little.
+bool matters(std::span<const Grower> growers, const HeapSeries& heap, double heap_size) {
+    std::vector<Grower> lasting;
+    std::ranges::copy_if(growers, std::back_inserter(lasting), [&](const Grower& grower) {
+        return grower.confidence != Confidence::Low && grower.rise.first <= heap.total().warm_index();
+    });
+    return sum_of_leaks(lasting) >= least_leak(heap_size) ||
+           sum_of_leaks(growers) >= std::max(least_leak(heap_size), threshold::late_leak * heap_size);
 }
 
 /// Large growth of the whole heap that its bands do not explain, as when each of them grows in its turn.
@@ -131,9 +141,9 @@ std::vector<Grower> find_growers(const HeapSeries& heap, double heap_size) {
     if (const auto spread = spread_growth(heap, sum_of_leaks(growers), warm_up, heap_size)) growers = {*spread};
 
     const double growth = sum_of_leaks(growers);
-    const Doubt doubt = growth < least_leak(heap_size) ? Doubt::Trifle
-                        : is_built_late(heap)          ? Doubt::Phases
-                                                       : doubt_from_the_rest(rest, growth, heap_size);
+    const Doubt doubt = !matters(growers, heap, heap_size) ? Doubt::Trifle
+                        : is_built_late(heap)              ? Doubt::Phases
+                                                           : doubt_from_the_rest(rest, growth, heap_size);
     for (Grower& grower : growers) {
         if (grower.doubt == Doubt::None) grower.doubt = doubt;
     }

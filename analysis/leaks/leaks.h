@@ -53,6 +53,9 @@ struct LeakReport {
     double least_growth = 0;         // that would have been a leak
 };
 
-[[nodiscard]] LeakReport find_leaks(const Heap& heap, const HeapFigures& figures, const OwnCode& own = {});
+/// `allocated` is the program's allocation up to each census, if that is known. It measures work better than time does,
+/// which a busy machine or an idle spell stretches.
+[[nodiscard]] LeakReport find_leaks(const Heap& heap, const HeapFigures& figures, const OwnCode& own = {},
+                                    std::span<const double> allocated = {});
 
 }  // namespace heapscope

@@ -9,13 +9,13 @@
 namespace heapscope {
 namespace {
 
-/// Where each census lies in the program's work. Pauses do not count, since they lengthen as the heap grows and would
-/// stretch whatever is large. GHC 7's clock gives many censuses one time; those are placed by their order.
-std::vector<double> census_positions(const std::vector<Census>& censuses) {
+/// Where each census lies in the program's work. GHC 7's clock gives many censuses one time; those go by their order.
+std::vector<double> census_positions(const std::vector<Census>& censuses, std::span<const double> allocated) {
+    const auto work = [&](std::size_t i) { return allocated.empty() ? censuses[i].running_time() : allocated[i]; };
     std::vector<double> positions;
     std::size_t ties = 0;
-    for (const Census& census : censuses) {
-        const Seconds worked = census.running_time() - censuses.front().running_time();
+    for (std::size_t i = 0; i < censuses.size(); ++i) {
+        const double worked = work(i) - work(0);
         const bool tied = !positions.empty() && worked <= positions.back();
         positions.push_back(tied ? positions.back() : worked);
         ties += tied ? 1 : 0;
@@ -63,7 +63,8 @@ Floor floor_of(Series series, std::size_t blocks) {
     return floor;
 }
 
-HeapSeries series_of(const Heap& heap, const HeapFigures& figures, double least_peak) {
+HeapSeries series_of(const Heap& heap, const HeapFigures& figures, std::span<const double> allocated,
+                     double least_peak) {
     constexpr double most_points = 240;
     constexpr std::size_t most_bands = 4000;
     HeapSeries series{.bands = rank_bands(heap, [&](BandId id) { return figures.bands[id].mean; }, most_bands)};
@@ -82,7 +83,7 @@ HeapSeries series_of(const Heap& heap, const HeapFigures& figures, double least_
 
     const BandId remainder =
         !heap.bands.empty() && heap.bands.back().name.is_remainder() ? BandId(heap.bands.size() - 1) : BandId();
-    const std::vector<double> positions = census_positions(heap.censuses);
+    const std::vector<double> positions = census_positions(heap.censuses, allocated);
     for (std::size_t first = 0, end = 0; first < positions.size(); first = end) {
         Bytes lowest_total = INT64_MAX;
         for (; end < positions.size() && positions[end] < positions[first] + 1 / most_points; ++end) {

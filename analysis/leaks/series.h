@@ -42,6 +42,7 @@ struct HeapSeries {
     [[nodiscard]] Series band(std::size_t row) const { return {positions, sizes[row]}; }
     [[nodiscard]] Series total() const { return {positions, totals}; }
 };
-[[nodiscard]] HeapSeries series_of(const Heap& heap, const HeapFigures& figures, double least_peak);
+[[nodiscard]] HeapSeries series_of(const Heap& heap, const HeapFigures& figures, std::span<const double> allocated,
+                                   double least_peak);
 
 }  // namespace heapscope

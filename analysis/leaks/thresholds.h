@@ -41,6 +41,8 @@ constexpr double past_falls = 3;
 
 /// A leak of 1% spreads over about three bands, of which only one may be its own.
 constexpr double leak = 0.0035;
+/// Growth that starts late or is less sure must be larger. A compiler's last passes gain up to 1%.
+constexpr double late_leak = 0.02;
 /// A band that moves less is not tested, which spares the others its share of the false discoveries.
 constexpr double movement = leak / 7;
 /// One block of GHC's heap, in bytes.

@@ -67,15 +67,15 @@ std::optional<double> levelling_of(const Floor& floor, double start, double end)
     return slows || turns_flat ? std::optional(stop) : std::nullopt;
 }
 
-/// The line of the growth after warm-up. It starts later if that fits much better, and else goes back for as long as
-/// the series keeps to it.
-Rise rise_of(Series series, const Floor& floor) {
-    const std::size_t last = series.size() - 1;
+/// The line of the growth from warm-up to `stop`. It starts later if that fits much better, and else goes back for as
+/// long as the series keeps to it.
+Rise rise_of(Series series, const Floor& floor, double stop = 1) {
+    const std::size_t last = std::min(series.index_of(stop), series.size() - 1);
     std::size_t first = series.warm_index();
-    FittedLine line = fit_ramp(floor, 0);
+    FittedLine line = fit_ramp(floor, 0, stop);
     double error = line.squared_error / threshold::better_fit;
     for (std::size_t start = first + 1; start + 3 < last; ++start) {
-        if (const FittedLine late = fit_ramp(floor, series.positions[start]); late.squared_error < error) {
+        if (const FittedLine late = fit_ramp(floor, series.positions[start], stop); late.squared_error < error) {
             first = start;
             line = late;
             error = late.squared_error;
@@ -90,7 +90,7 @@ Rise rise_of(Series series, const Floor& floor) {
         }
     }
     const double from = std::max(0.0, line.at(series.positions[first]));
-    return {first, last, from, line.at(series.positions[last]) - from};
+    return {first, last, from, line.at(std::min(stop, series.positions[last])) - from};
 }
 
 }  // namespace
@@ -122,10 +122,10 @@ Trend trend_of(Series series) {
     if (trend.late_growth < std::max(threshold::drift * median_of(floor.sizes),
                                      threshold::past_falls * deepest_fall(floor_of(series, threshold::blocks[1]))))
         trend.p_value *= threshold::evidence / threshold::good_evidence;
-    trend.full_at = levelling_of(floor, start, end);
-    trend.rise = trend.full_at ? Rise{0, std::min(series.index_of(*trend.full_at), series.size() - 1),
-                                      series.sizes.front(), std::max(overall, trend.late_growth)}
-                               : rise_of(series, floor);
+    trend.rise = rise_of(series, floor);
+    trend.full_at =
+        levelling_of(floor, std::min(start, std::max(series.positions[trend.rise.first], warm.positions.front())), end);
+    if (trend.full_at) trend.rise = rise_of(series, floor, *trend.full_at);
     return trend;
 }
 

@@ -44,7 +44,7 @@ void InputOptions::add_selection(CLI::App& command) {
     add_list(command, "--exclude", selection.filter.exclude, "PATTERN", "Move such names into the remainder")
         ->group(group);
     add_list(command, "--own", selection.own_modules, "PATTERN",
-             "Charge other modules' time and allocation to the nearest caller in such a module")
+             "Your own modules: they lead leaks, and are charged for what they call")
         ->group(group);
     command.add_option("--since", selection.since, "Start at this time (1.5, 300ms, 2min) or marker")
         ->type_name("WHEN")

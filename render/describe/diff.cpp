@@ -133,10 +133,10 @@ void add_verdict(Document& document, const Diff& diff) {
         for (const Change& change : diff.totals) {
             if (usual_tolerance(change.figure)) judged.push_back(figure_words(change.figure));
         }
-        document.verdict = same ? "Nothing changed."
-                           : judged.empty()
-                               ? "Only time was measured, and time is too noisy to judge."
-                               : fmt::format("No change beyond the usual tolerance in {}.", fmt::join(judged, " or "));
+        document.verdict = same             ? "Nothing changed."
+                           : judged.empty() ? "Only time was measured, and time is too noisy to judge."
+                                            : fmt::format("No change in {} beyond the usual tolerance and the noise.",
+                                                          fmt::join(judged, " or "));
         return;
     }
     const auto went_up = [](const Change& change) { return change.amount() > 0; };
