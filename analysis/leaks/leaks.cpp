@@ -170,7 +170,7 @@ private:
 LeakReport find_leaks(const Heap& heap, const HeapFigures& figures, const OwnCode& own,
                       std::span<const double> allocated) {
     if (heap.censuses.size() < threshold::censuses_to_accuse || heap.is_all_filtered_out()) return {};
-    const HeapSeries series = series_of(heap, figures, allocated, threshold::movement * figures.mean / 2);
+    const HeapSeries series = series_of(heap, figures, allocated, threshold::movement * figures.mean);
     if (series.positions.size() < threshold::censuses_to_accuse) return {};
     const std::span warm = series.total().from(series.total().warm_index()).sizes;
     const double heap_size = median_of({warm.begin(), warm.end()});

@@ -68,7 +68,9 @@ std::optional<Pile> find_pile(const HeapSeries& heap) {
     const bool is_pointed = median_of(totals) - base < threshold::pile_median * (highest_held(totals) - base);
     if (!is_alone || !is_pointed || std::ranges::count_if(totals, is_high) < 3) return std::nullopt;
 
-    Pile pile{{first, top, totals[first], totals[top] - totals[first]}, end};
+    std::size_t start = first;
+    while (start > 0 && totals[start - 1] < totals[start]) --start;
+    Pile pile{{start, top, totals[start], totals[top] - totals[start]}, end};
     const double length = heap.positions[std::min(end, totals.size() - 1)] - heap.positions[first];
     pile.is_classic = !is_high(totals.back()) && length >= threshold::classic_length &&
                       heap.positions[top] >= threshold::classic_rise && is_of_one_structure(heap, pile);

@@ -54,6 +54,8 @@ std::size_t Series::warm_index() const {
 Floor floor_of(Series series, std::size_t blocks) {
     blocks = std::min(blocks, series.size());
     Floor floor;
+    floor.positions.reserve(blocks);
+    floor.sizes.reserve(blocks);
     for (std::size_t i = 0; i < blocks; ++i) {
         const Series block = series.between(i * series.size() / blocks, (i + 1) * series.size() / blocks);
         const auto lowest = std::ranges::min_element(block.sizes);
@@ -65,11 +67,12 @@ Floor floor_of(Series series, std::size_t blocks) {
 
 HeapSeries series_of(const Heap& heap, const HeapFigures& figures, std::span<const double> allocated,
                      double least_peak) {
-    constexpr double most_points = 240;
+    constexpr std::size_t most_points = 240;
     constexpr std::size_t most_bands = 4000;
     HeapSeries series{.bands = rank_bands(heap, [&](BandId id) { return figures.bands[id].mean; }, most_bands)};
     std::erase_if(series.bands, [&](BandId id) { return static_cast<double>(figures.bands[id].peak) < least_peak; });
     series.sizes.resize(series.bands.size());
+    for (std::vector<double>& sizes : series.sizes) sizes.reserve(std::min(heap.censuses.size(), most_points + 1));
 
     // Bands that are not judged share one spare row, which saves a test for every entry of every census.
     const auto spare = static_cast<std::uint32_t>(series.bands.size());
@@ -86,7 +89,7 @@ HeapSeries series_of(const Heap& heap, const HeapFigures& figures, std::span<con
     const std::vector<double> positions = census_positions(heap.censuses, allocated);
     for (std::size_t first = 0, end = 0; first < positions.size(); first = end) {
         Bytes lowest_total = INT64_MAX;
-        for (; end < positions.size() && positions[end] < positions[first] + 1 / most_points; ++end) {
+        for (; end < positions.size() && positions[end] < positions[first] + 1.0 / most_points; ++end) {
             Bytes total = heap.censuses[end].total;
             for (const BandSize& size : heap.censuses[end].sizes) {
                 if (size.band == remainder) total -= size.bytes;

@@ -22,14 +22,15 @@ struct ReportCommand {
         const std::vector<Baseline> baselines = input.load_baselines(baseline_files, true);
         const std::vector<Analysis> runs = input.load_with_reruns();
         const Analysis& run = runs.front();
-        const Comparison comparison = compare(runs, baselines, policy);
-        print_warnings(comparison.diagnostics);
+        const auto comparison =
+            std::async(std::launch::async, [&] { return compare(runs, baselines, policy); }).share();
 
         std::optional<ShownBaseline> before;
         if (!baselines.empty())
             before = {baselines.front(), diff_runs(baselines.front(), Baseline::of(run), most_page_rows)};
         OutputFile file(path);
         write_page(run, comparison, before, file.sink());
+        print_warnings(comparison.get().diagnostics);
         file.commit();
         if (output.empty()) print_message("wrote " + path);
     }

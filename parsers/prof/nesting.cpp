@@ -13,11 +13,17 @@ std::uint32_t Nesting::depth_of(const ProfRow& row) const {
     return parent->depth + 1;
 }
 
+void Nesting::recount(Open& open) {
+    unexplained_rows_ -= open.is_unexplained ? 1 : 0;
+    open.is_unexplained = open.unexplained() > 0;
+    unexplained_rows_ += open.is_unexplained ? 1 : 0;
+}
+
 NodeId Nesting::add(const ProfRow& row, NodeId id) {
     const std::uint32_t depth = depth_of(row);
     was_trimmed_ = was_trimmed_ || (row.depth == 0 && !path_.empty());
     for (; path_.size() > 1 && path_.back().depth >= depth; path_.pop_back()) {
-        if (path_.back().unexplained() == 0) continue;
+        if (!path_.back().is_unexplained) continue;
         --unexplained_rows_;
         contradicts_shares_ = true;
     }
@@ -25,17 +31,22 @@ NodeId Nesting::add(const ProfRow& row, NodeId id) {
     NodeId parent;
     if (!path_.empty()) {
         Open& caller = path_.back();
-        contradicts_shares_ = contradicts_shares_ || !caller.has_room_for(row);
-        unexplained_rows_ -= caller.unexplained() > 0 ? 1 : 0;
-        caller.time_left -= row.inherited_time_share;
-        caller.alloc_left -= row.inherited_alloc_share;
         ++caller.children;
-        unexplained_rows_ += caller.unexplained() > 0 ? 1 : 0;
         parent = caller.node;
+        // Nearly every row of a large report rounds to nothing, and changes nothing.
+        if (caller.is_unexplained || row.inherited_time_share > 0 || row.inherited_alloc_share > 0) {
+            contradicts_shares_ = contradicts_shares_ || !caller.has_room_for(row);
+            caller.time_left -= row.inherited_time_share;
+            caller.alloc_left -= row.inherited_alloc_share;
+            recount(caller);
+        }
     }
-    path_.push_back(
-        {depth, id, row.inherited_time_share - row.time_share, row.inherited_alloc_share - row.alloc_share});
-    unexplained_rows_ += path_.back().unexplained() > 0 ? 1 : 0;
+    Open& open = path_.emplace_back();
+    open.depth = depth;
+    open.node = id;
+    open.time_left = row.inherited_time_share - row.time_share;
+    open.alloc_left = row.inherited_alloc_share - row.alloc_share;
+    if (open.time_left > 0 || open.alloc_left > 0) recount(open);
     limits::tree_depth.enforce(path_.size());
     return parent;
 }

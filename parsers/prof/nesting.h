@@ -24,11 +24,12 @@ public:
 private:
     /// A row that can still get children. Shares are in tenths of a percent.
     struct Open {
-        std::uint32_t depth;
+        std::uint32_t depth = 0;
         NodeId node;
-        int time_left;
-        int alloc_left;
+        int time_left = 0;
+        int alloc_left = 0;
         int children = 0;
+        bool is_unexplained = false;
 
         /// Each printed share can be off by half a tenth.
         [[nodiscard]] int slack() const { return (children + 2) / 2; }
@@ -42,6 +43,7 @@ private:
     };
 
     [[nodiscard]] std::uint32_t depth_of(const ProfRow& row) const;
+    void recount(Open& open);
 
     std::vector<Open> path_;
     int unexplained_rows_ = 0;  // on the path

@@ -47,7 +47,8 @@ constexpr std::array<NoteEntry, 19> notes{{
       "request, as withAsync does."}},
     {"^STACK$",
      {"Thread stacks.",
-      "One thread recurses ever deeper, as in a loop that is not a tail call or mapM over a long list; or threads "
+      "One thread recurses ever deeper, to force a chain of thunks, in a loop that is not a tail call or in mapM over "
+      "a long list; or threads "
       "never end."}},
     {"^SYSTEM$",
      {"The runtime's own objects, which are nearly always thread stacks.",

@@ -104,15 +104,17 @@ Document verdict_of(const Analysis& run, const Comparison& comparison, const Doc
 
 }  // namespace
 
-void write_page(const Analysis& run, const Comparison& comparison, const std::optional<ShownBaseline>& before,
-                const Sink& sink) {
+void write_page(const Analysis& run, const std::shared_future<Comparison>& judged,
+                const std::optional<ShownBaseline>& before, const Sink& sink) {
     CompactJson json;
     json.object([&] {
         const Run& about = run.profile().run;
         json.key("title").text(about.program.empty() ? "Profile" : about.program.substr(0, 200));
         json.key("about").texts(std::array{about.command.substr(0, 1000), about.date.substr(0, 100),
                                            about.ghc_version.empty() ? "" : "GHC " + about.ghc_version.substr(0, 100)});
-        Document verdict = verdict_of(run, comparison, write_run(json, run));
+        const Document lead = write_run(json, run);
+        const Comparison& comparison = judged.get();
+        Document verdict = verdict_of(run, comparison, lead);
         if (before) verdict.verdict += write_changes(json, run, *before);
         write_verdict(json.key("verdict"), comparison.verdict, verdict);
         json.key("complete").flag(comparison.diagnostics.complete());

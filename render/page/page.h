@@ -1,6 +1,8 @@
 // The interactive report: one HTML file with its script, its styles and its data inside.
 #pragma once
 
+#include <future>
+
 #include "analysis/compare/comparison.h"
 #include "analysis/compare/diff.h"
 #include "render/sink.h"
@@ -16,8 +18,8 @@ struct ShownBaseline {
     Diff diff;
 };
 
-/// The shape of the data is declared in render/web/data.ts.
-void write_page(const Analysis& run, const Comparison& comparison, const std::optional<ShownBaseline>& before,
-                const Sink& sink);
+/// The shape of the data is declared in render/web/data.ts. The verdict is needed last, so it can be reached meanwhile.
+void write_page(const Analysis& run, const std::shared_future<Comparison>& judged,
+                const std::optional<ShownBaseline>& before, const Sink& sink);
 
 }  // namespace heapscope

@@ -147,7 +147,7 @@ bool exercise(std::string_view target, std::string_view bytes) {
         attempt([&] { write_every_way(describe_summary(run, {.phases = !run.profile().markers.empty()})); });
         attempt([&] { compare_every_way(run, Baseline::of(run), {}); });
         attempt([&] { draw_and_export(run); });
-        write_page(run, compare(run, {}, {}), std::nullopt, nowhere);
+        write_page(run, std::async(std::launch::deferred, [&] { return compare(run, {}, {}); }), std::nullopt, nowhere);
     });
     return true;
 }
