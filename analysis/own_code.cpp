@@ -17,19 +17,23 @@ bool is_library_module(std::string_view module) {
 
 }  // namespace
 
-bool OwnCode::made(const Band& band) const {
-    const auto* const closure = band.name.as<Name::Closure>();
-    const auto* const info = band.name.as<Name::Info>();
-    const std::string_view module = closure != nullptr               ? closure->object.module
-                                    : info != nullptr && info->table ? std::string_view(info->table->module)
-                                                                     : "";
+bool OwnCode::made(const Band& band, const Heap& heap) const {
+    std::string_view module;
+    std::string_view unit;
+    if (const auto* const closure = band.name.as<Name::Closure>()) {
+        module = closure->object.module;
+        unit = closure->object.unit;
+    } else if (const auto* const info = band.name.as<Name::Info>(); info != nullptr && info->table) {
+        module = info->table->module;
+        unit = info->table->package;
+    } else if (!band.stack.empty()) {
+        module = heap.centres[band.stack.front()].module;
+    }
     if (!patterns.empty())
         return Filter{patterns}.passes({module, band.source.known() ? std::string_view(band.source.text()) : ""});
     // GHC's own libraries are `-inplace` units too, so only the module tells them from a cabal project's packages.
-    const bool may_be_own = closure != nullptr
-                                ? closure->object.unit == "main" || contains(closure->object.unit, "-inplace")
-                                : band.source.known();
-    return may_be_own && !module.empty() && !is_library_module(module);
+    const bool may_be_own = contains(unit, "-inplace") || band.source.known();
+    return unit == "main" || (may_be_own && !module.empty() && !is_library_module(module));
 }
 
 }  // namespace heapscope

@@ -9,7 +9,7 @@ struct OwnCode {
     /// Those of --own. Without any, a guess is made from the package, or else from the module's name.
     std::vector<std::string> patterns;
 
-    [[nodiscard]] bool made(const Band& band) const;
+    [[nodiscard]] bool made(const Band& band, const Heap& heap) const;
 };
 
 }  // namespace heapscope

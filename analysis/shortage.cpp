@@ -37,10 +37,10 @@ std::string naming_shortage(const Heap& heap, const HeapFigures& figures) {
     if (share == 0) return "";
     if (std::ranges::all_of(heap.bands,
                             [](const Band& band) { return band.name.is_unnamed() || band.name.is_remainder(); }))
-        return "the bands are bare addresses. The eventlog (+RTS -l) of a build with -finfo-table-map names them";
+        return "the bands are bare addresses. Name the program's executable beside the profile, and it names them";
     return fmt::format(
-        "{:.1f}% of the heap has only an address, because it belongs to the runtime or to libraries built without "
-        "-finfo-table-map",
+        "{:.1f}% of the heap has only an address. The program's executable, named beside the profile, names all that "
+        "is not in shared libraries",
         std::max(0.1, 100 * share));
 }
 

@@ -52,6 +52,13 @@ std::vector<double> residuals_of(std::span<const double> x, std::span<const doub
 
 double median_of(std::vector<double> values) { return boost::math::statistics::median(values); }
 
+std::size_t index_of_median(std::span<const double> values) {
+    std::vector<std::size_t> order(values.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return values[i]; });
+    return order[(order.size() - 1) / 2];
+}
+
 double robust_deviation(std::vector<double> values) {
     constexpr double normal_scale = 1.4826;
     // Boost 1.74 has this, but its result is the value and not its distance.

@@ -8,6 +8,8 @@
 namespace heapscope {
 
 [[nodiscard]] double median_of(std::vector<double> values);
+/// Of the lower of two middle values.
+[[nodiscard]] std::size_t index_of_median(std::span<const double> values);
 /// A standard deviation that one odd value does not move: the scaled median distance from the median.
 [[nodiscard]] double robust_deviation(std::vector<double> values);
 /// Pearson's. 0 if either is constant.

@@ -1,6 +1,8 @@
 #include "parsers/formats.h"
 
 #include "parsers/eventlog/reader.h"
+#include "parsers/executable/elf_file.h"
+#include "parsers/executable/names_file.h"
 #include "parsers/hp/reader.h"
 #include "parsers/input/pasted.h"
 #include "parsers/prof/reader.h"
@@ -84,8 +86,9 @@ std::optional<FileKind> detect_format(Input& input) {
 bool looks_like_profile(Input input) {
     const std::string_view start = start_of(input);
     if (start.starts_with('<') || start.starts_with('%')) return false;  // a picture or a page, whatever its labels say
-    return looks_like_eventlog(start) || looks_like_snapshot(start) || looks_like_hp(start) ||
-           looks_like_json_report(start) || looks_like_text_report(start) || find_landmark(start) ||
+    return looks_like_executable(start) || looks_like_names(start) || looks_like_eventlog(start) ||
+           looks_like_snapshot(start) || looks_like_hp(start) || looks_like_json_report(start) ||
+           looks_like_text_report(start) || find_landmark(start) ||
            mentions_statistics(start_of(input, searched_bytes));
 }
 

@@ -4,6 +4,9 @@
 
 #include "parsers/error.h"
 #include "parsers/eventlog/reader.h"
+#include "parsers/executable/elf_file.h"
+#include "parsers/executable/names_file.h"
+#include "parsers/executable/reader.h"
 #include "parsers/file_names.h"
 #include "parsers/formats.h"
 #include "parsers/hp/reader.h"
@@ -23,6 +26,8 @@ Profile read_any_format(Input& input, const ReadOptions& options) {
     if (looks_like_baseline(input))
         throw Error("this is a stored baseline, not a profile; give it alone to --baseline or to diff");
 
+    if (looks_like_names(input.peek(64))) return read_names(input);
+
     const std::optional<FileKind> format = detect_format(input);
     if (format == FileKind::Eventlog) return read_eventlog(input, options);
     if (format == FileKind::Snapshot) return read_snapshot(input);
@@ -34,7 +39,10 @@ Profile read_any_format(Input& input, const ReadOptions& options) {
 }
 
 Profile read_input(const std::string& name, Input& input, const ReadOptions& options) {
-    Profile profile = about_file(name, [&] { return read_any_format(input, options); });
+    Profile profile = about_file(name, [&] {
+        return looks_like_executable(input.peek(4)) ? read_executable(name, options.info_tables_wanted)
+                                                    : read_any_format(input, options);
+    });
     profile.file = file_name_of(name);
     Diagnostics& diagnostics = profile.diagnostics;
     if (diagnostics.unlisted > 0)
@@ -62,12 +70,15 @@ std::vector<OpenFile> open_files(const std::vector<std::string>& paths, Progress
 }
 
 std::vector<Profile> read_files(std::vector<OpenFile> files, ReadOptions options) {
-    // An eventlog keeps only the IPE records that are needed, so it waits until the other files have said which those
-    // are.
+    // An eventlog and an executable give only the info tables that are needed, so they wait for the files that say
+    // which.
     std::vector<Profile> profiles(files.size());
     std::vector<std::size_t> order(files.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return looks_like_eventlog(files[i].input.peek(4)); });
+    std::ranges::stable_sort(order, {}, [&](std::size_t i) {
+        const std::string_view start = files[i].input.peek(4);
+        return std::pair(looks_like_executable(start), looks_like_eventlog(start));
+    });
     for (const std::size_t i : order) {
         profiles[i] = read_input(files[i].name, files[i].input, options);
         if (profiles[i].heap && i != order.back()) options.info_tables_wanted.merge(profiles[i].heap->addresses());

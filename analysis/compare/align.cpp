@@ -59,9 +59,9 @@ Alignment::Alignment(const Measurements& now, std::span<const Baseline> baseline
         };
         if (before.arguments_digest && now.arguments_digest && before.arguments_digest != now.arguments_digest &&
             !std::exchange(arguments_differ_, true))
-            warnings_.push_back(fmt::format(
-                "{} was run with other arguments than the baseline {}, so they may not be of the same workload",
-                now.file, before.file));
+            warnings_.push_back(
+                fmt::format("the program had other arguments in {} than in the baseline {}, so the workload may differ",
+                            now.file, before.file));
         const Run& a = before.run;
         const Run& b = now.run;
         note("programs", a.program, b.program, a.program != b.program);

@@ -58,29 +58,25 @@ double peak_difference(const BandMeasurements& before, const BandMeasurements& n
     return there > 0 ? std::clamp(ever, 0.01 * there, there) : std::clamp(ever, there, 0.01 * there);
 }
 
-std::vector<Contribution> causes_of(Figure figure, const std::vector<const Measurements*>& baselines,
-                                    const Measurements& now, Origin origin) {
+std::vector<Contribution> causes_of(Figure figure, const Measurements& before, const Measurements& now, Origin origin) {
     std::map<std::string, Contribution> sums;
-    for (const Measurements* before : baselines) {
-        if (figure == Figure::Mean || figure == Figure::LiveMean) {
-            add_causes(sums, before->heap->bands, now.heap->bands,
-                       [](const BandMeasurements& a, const BandMeasurements& b) { return b.mean - a.mean; });
-        } else if (figure == Figure::Allocation || figure == Figure::Time) {
-            if (origin == Origin::Runtime) continue;
-            add_causes(sums, before->costs->centres, now.costs->centres,
-                       [figure](const CentreMeasurements& a, const CentreMeasurements& b) {
-                           return figure == Figure::Time ? b.time - a.time : b.bytes - a.bytes;
-                       });
-        } else if (before->heap && now.heap) {
-            add_causes(sums, before->heap->bands, now.heap->bands, peak_difference);
-        }
+    if (figure == Figure::Mean || figure == Figure::LiveMean) {
+        add_causes(sums, before.heap->bands, now.heap->bands,
+                   [](const BandMeasurements& a, const BandMeasurements& b) { return b.mean - a.mean; });
+    } else if (figure == Figure::Allocation || figure == Figure::Time) {
+        if (origin == Origin::Runtime) return {};
+        add_causes(sums, before.costs->centres, now.costs->centres,
+                   [figure](const CentreMeasurements& a, const CentreMeasurements& b) {
+                       return figure == Figure::Time ? b.time - a.time : b.bytes - a.bytes;
+                   });
+    } else if (before.heap && now.heap) {
+        add_causes(sums, before.heap->bands, now.heap->bands, peak_difference);
     }
     std::vector<Contribution> causes;
     for (auto& [key, sum] : sums) {
         const bool is_part =
             sum.key.as<Name::Uncounted>() == nullptr || (figure != Figure::Peak && figure != Figure::Mean);
-        if (sum.amount != 0 && is_part)
-            causes.push_back({sum.key, std::move(sum.source), sum.amount / static_cast<double>(baselines.size())});
+        if (sum.amount != 0 && is_part) causes.push_back(std::move(sum));
     }
     std::ranges::stable_sort(causes, std::greater{}, &Contribution::amount);
     return causes;
@@ -114,13 +110,19 @@ std::optional<Change> change_of(Figure figure, const MeasuredRuns& baselines, co
                 sampling.push_back(sampling_noise(figure, *baseline, now));
             }
         }
+        if (measured.empty()) continue;
+        std::vector<const Measurements*> measured_runs;
         std::vector<double> new_values;
         for (const auto& run : runs) {
-            if (const auto value = figure_by(*run, figure, origin)) new_values.push_back(*value);
+            if (const auto value = figure_by(*run, figure, origin)) {
+                measured_runs.push_back(run.get());
+                new_values.push_back(*value);
+            }
         }
-        if (!measured.empty())
-            return Change{
-                {old_values, new_values, median_of(sampling)}, figure, causes_of(figure, measured, now, origin)};
+        return Change{{old_values, new_values, median_of(sampling)},
+                      figure,
+                      causes_of(figure, *measured[index_of_median(old_values)],
+                                *measured_runs[index_of_median(new_values)], origin)};
     }
     return std::nullopt;
 }

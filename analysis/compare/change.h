@@ -39,8 +39,8 @@ void for_each_pair(const std::map<std::string, Entry>& before, const std::map<st
 /// False for a figure with what the censuses miss, if that is too little to tell it from the plain one.
 [[nodiscard]] bool says_more(Figure figure, const Measurements& run);
 
-/// Nothing unless the first run and at least one baseline measure the figure in the same way. The causes are of that
-/// run.
+/// Nothing unless the first run and at least one baseline measure the figure in the same way. The causes are those
+/// between the medians.
 [[nodiscard]] std::optional<Change> change_of(Figure figure, const MeasuredRuns& baselines, const MeasuredRuns& runs);
 
 /// The growth that is allowed when nothing is configured. Nothing for figures that are too noisy to gate by default.

@@ -4,6 +4,8 @@
 
 #include "analysis/compare/renames.h"
 #include "analysis/compare/rules.h"
+#include "analysis/statistics.h"
+#include "parsers/error.h"
 
 namespace heapscope {
 namespace {
@@ -71,6 +73,9 @@ void add_sides(Gate& gate, std::span<const Analysis> runs, std::span<const Basel
         gate.baselines.push_back(follow_renames(
             gate.alignment.apply(std::make_shared<Measurements>(trimmed(*baseline.measurements))), gate.now()));
     }
+    std::vector<double> peaks;
+    for (const auto& baseline : gate.baselines) peaks.push_back(figure_of(*baseline, Figure::Peak).value_or(0));
+    if (!peaks.empty()) std::swap(gate.baselines.front(), gate.baselines[index_of_median(peaks)]);
 }
 
 }  // namespace
@@ -83,20 +88,37 @@ double growth_of(std::span<const RuleResult> results) {
 
 void put_typical_first(std::vector<Analysis>& runs) {
     if (runs.size() < 2) return;
-    std::ranges::stable_sort(runs, std::greater{}, [](const Analysis& run) {
-        return std::pair(!run.leaks().leaks.empty(), !run.leaks().can_tell);
+    const auto kinds_of = [](const Profile& run) {
+        return std::tuple(run.heap ? std::optional(run.heap->breakdown) : std::nullopt, run.tree.has_value(),
+                          run.runtime.has_value());
+    };
+    for (const Analysis& run : runs) {
+        if (kinds_of(run.profile()) != kinds_of(runs.front().profile()))
+            throw Error(
+                "{} is no rerun of {}: give each run the same RTS flags, and name the same kinds of files for it",
+                run.profile().file, runs.front().profile().file);
+    }
+    const auto can_tell = [](const Analysis& run) { return run.leaks().can_tell; };
+    const auto largest = [](const std::vector<Leak>& found) {
+        return found.empty() ? 0 : std::ranges::max(found, {}, &Leak::growth).growth;
+    };
+    std::ranges::stable_sort(runs, std::greater{}, [&](const Analysis& run) {
+        return std::tuple(can_tell(run), largest(run.leaks().leaks), largest(run.leaks().observations),
+                          run.heap_figures().peak);
     });
-    const auto typical = runs.begin() + (std::ssize(runs) - 1) / 2;
+    const auto typical = runs.begin() + (std::max<std::ptrdiff_t>(1, std::ranges::count_if(runs, can_tell)) - 1) / 2;
     std::rotate(runs.begin(), typical, typical + 1);
 }
 
 Comparison compare(std::span<const Analysis> runs, std::span<const Baseline> baselines, const Policy& policy) {
     const Analysis& run = runs.front();
-    Gate gate{run, policy};
+    Gate gate{run, policy, runs};
     Comparison& comparison = gate.comparison;
     for (const Analysis& each : runs) {
         comparison.diagnostics.append(each.profile().diagnostics);
         if (comparison.leaks.doubt.empty()) comparison.leaks.doubt = flaw_of(each, policy);
+        if (run.leaks().leaks.empty() && !each.leaks().leaks.empty())
+            gate.warn(each.profile().file + " shows a leak, which most of the runs do not");
     }
     comparison.has_limits = !baselines.empty() || policy.has_budgets();
 

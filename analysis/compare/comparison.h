@@ -49,7 +49,8 @@ struct Comparison {
     std::optional<Change> time;        // if it changed much, and has no budget
 };
 
-/// Of several runs of one program, puts first the one whose leaks are typical of them, so that most of them decide.
+/// Of several runs of one program, puts first the one whose leaks are typical of them, so that they outvote an odd one.
+/// Throws if they were not profiled alike.
 void put_typical_first(std::vector<Analysis>& runs);
 
 /// The first run is looked at for leaks and causes, and limits hold for the median of all. Throws if the runs and the

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "analysis/compare/rules.h"
+#include "analysis/leaks/thresholds.h"
 
 namespace heapscope {
 namespace {
@@ -20,12 +21,13 @@ struct BandPair {
             now = run.heap->bands.at(key.text());
             if (!baseline.heap) return;
             if (baseline.heap->bands.contains(key.text())) before = baseline.heap->bands.at(key.text());
-            lengthening = run.heap->duration / std::max(baseline.heap->duration, 1e-6);
+            if (baseline.heap->duration > 0) lengthening = run.heap->duration / baseline.heap->duration;
         } else {
             now = *run.runtime->live;
             if (!baseline.runtime || !baseline.runtime->live) return;
             before = *baseline.runtime->live;
-            lengthening = run.runtime->elapsed.value_or(0) / std::max(baseline.runtime->elapsed.value_or(0), 1e-6);
+            if (const double elapsed = baseline.runtime->elapsed.value_or(0); elapsed > 0)
+                lengthening = run.runtime->elapsed.value_or(0) / elapsed;
         }
         lengthening = std::max(1.0, lengthening);
     }
@@ -38,9 +40,12 @@ struct BandPair {
         const double swing = before.peak - before.mean;
         if (kind == LeakKind::BuildUp)
             return is_like(swing, now.peak - now.mean) && now.peak - before.peak <= new_share() * growth;
-        // The baseline's last censuses may have caught the band as it was let go.
+        // It may have climbed just as well in the baseline, whose last censuses then caught it being let go.
+        const double early_mean = 3 * before.mean - before.middle_mean - before.late_mean;
+        const bool was_let_go =
+            is_like(before.middle_mean - early_mean, growth) && is_like(before.peak - before.late_mean, growth);
         const bool is_no_larger = std::max(now.peak - before.peak, now.mean - before.mean) <= growth / (2 * worsening);
-        return (is_no_larger && is_like(swing, growth)) ||
+        return (is_no_larger && was_let_go) ||
                (is_like(before.late_mean - before.middle_mean, now.late_mean - now.middle_mean) &&
                 now.late_mean - before.late_mean <= new_share() * growth);
     }
@@ -52,10 +57,10 @@ private:
     }
 };
 
-/// Whether at least half of the baselines say so.
+/// Whether most of the baselines say so.
 template <class Test>
 bool most_baselines(const Gate& gate, Test test) {
-    return !gate.baselines.empty() && 2 * std::ranges::count_if(gate.baselines, test) >= std::ssize(gate.baselines);
+    return 2 * std::ranges::count_if(gate.baselines, test) > std::ssize(gate.baselines);
 }
 
 Contribution contribution_of(const Suspect& suspect, const Gate& gate) {
@@ -108,7 +113,7 @@ void judge_leak(Gate& gate, const Leak& leak, const Acceptances& acceptances) {
     if (!excused.empty()) leaks.observed.push_back(result_of(part_of(leak, excused), Verdict::Pass, reason, gate));
 }
 
-/// Which small bands pass the test beside a large leak varies from run to run. So where most of the growth is excused,
+/// Which small bands pass the test beside a large leak varies from run to run. So where nearly all growth is excused,
 /// the rest must matter by itself and be sure.
 void excuse_the_fringe(Gate& gate) {
     LeakVerdict& leaks = gate.comparison.leaks;
@@ -117,7 +122,9 @@ void excuse_the_fringe(Gate& gate) {
         for (const Suspect& suspect : result.leak->suspects)
             sure += suspect.confidence == Confidence::High ? suspect.growth : 0;
     }
-    if (sure >= gate.run.leaks().least_growth || growth_of(leaks.failing) >= growth_of(leaks.observed)) return;
+    if (sure >= gate.run.leaks().least_growth ||
+        threshold::dwarfing * growth_of(leaks.failing) >= growth_of(leaks.observed))
+        return;
     for (const RuleResult& result : std::exchange(leaks.failing, {}))
         leaks.observed.push_back(
             result_of(*result.leak, Verdict::Pass, "it is a small part of growth that the rules let pass", gate));

@@ -56,9 +56,7 @@ Excess excess_over(const Difference& difference, double margin) {
                    : Excess::None;
     }
     const bool is_past_each = difference.lowest_run > baselines.back() + margin;
-    const bool was_seen =
-        std::ranges::any_of(baselines, [&](double value) { return std::abs(value - difference.now) < margin / 2; });
-    if (!is_past_each && (was_seen || difference.amount() <= difference.spread_noise)) return Excess::WithinSpread;
+    if (!is_past_each && difference.amount() <= difference.spread_noise) return Excess::WithinSpread;
     return difference.amount() > difference.sampling_noise ? Excess::Sure : Excess::WithinSampling;
 }
 

@@ -4,6 +4,7 @@
 
 #include "analysis/compare/rules.h"
 #include "analysis/heap/layers.h"
+#include "analysis/statistics.h"
 
 namespace heapscope {
 namespace {
@@ -38,15 +39,16 @@ std::optional<Contribution> largest_of(const std::vector<Contribution>& parts) {
 void judge_growth(Gate& gate, RuleResult result, std::vector<Contribution> parts, const std::set<std::string>& keys,
                   double tolerance) {
     std::vector<double> sums;
-    std::map<std::string, double> old;
-    double floor = gate.policy.floor;
+    std::vector<std::map<std::string, double>> olds;
+    double most_unknown = 0;
     for (const auto& side : gate.baselines) {
         const Measurements& baseline = *side;
         const auto old_parts = parts_of(baseline, result.rule, [&](const std::string& key) {
             return keys.contains(key) || matches_pattern(result.pattern, key);
         });
         if (!old_parts) continue;
-        for (const Contribution& part : *old_parts) old[part.key.text()] += part.amount;
+        std::map<std::string, double>& old = olds.emplace_back();
+        for (const Contribution& part : *old_parts) old[part.key.text()] = part.amount;
         sums.push_back(sum_of(*old_parts));
 
         const double omitted =
@@ -56,7 +58,7 @@ void judge_growth(Gate& gate, RuleResult result, std::vector<Contribution> parts
             unknown += old.contains(part.key.text()) ? 0 : std::min(part.amount, omitted);
         if (result.rule == Rule::CostCentre)
             unknown += static_cast<double>(parts.size()) * (baseline.costs->rounding + gate.now().costs->rounding);
-        floor = std::max(floor, unknown + tolerance * sums.back());
+        most_unknown = std::max(most_unknown, unknown);
     }
     if (sums.empty()) {
         gate.lacks_baseline_for(result.pattern);
@@ -68,15 +70,30 @@ void judge_growth(Gate& gate, RuleResult result, std::vector<Contribution> parts
         if (const auto own = parts_of(*run, result.rule, [&](const std::string& key) { return keys.contains(key); }))
             new_sums.push_back(sum_of(*own));
     }
-    for (Contribution& part : parts) part.amount -= old[part.key.text()] / static_cast<double>(sums.size());
+    std::map<std::string, double>& typical = olds[index_of_median(sums)];
+    for (Contribution& part : parts) part.amount -= typical[part.key.text()];
     result.culprit = largest_of(parts);
     const Difference difference(sums, new_sums);
-    gate.judge(std::move(result), difference, std::max(tolerance * difference.before, floor));
+    gate.judge(std::move(result), difference,
+               std::max(tolerance * difference.before + most_unknown, gate.policy.floor));
+}
+
+/// Of what the pattern picks in each run: the bands' peak, or the cost centres' allocation.
+double median_size(const Gate& gate, Rule rule, const std::string& pattern) {
+    std::vector<double> sizes;
+    for (std::size_t i = 0; i < gate.runs.size(); ++i) {
+        const Match match = match_of(gate.analyses[i], gate.alignment, pattern);
+        if (const auto parts =
+                parts_of(*gate.runs[i], rule, [&](const std::string& key) { return match.centre_keys.contains(key); }))
+            sizes.push_back(rule == Rule::Band ? std::ranges::max(totals_of(*gate.analyses[i].live_heap(), match.bands))
+                                               : sum_of(*parts));
+    }
+    return median_of(sizes);
 }
 
 void judge_budget(Gate& gate, Rule rule, const std::string& pattern, const Budget& budget) {
     const bool of_bands = rule == Rule::Band;
-    const Match match = match_of(gate, pattern);
+    const Match match = match_of(gate.run, gate.alignment, pattern);
     const std::set<std::string>& keys = of_bands ? match.band_keys : match.centre_keys;
     const auto parts = parts_of(gate.now(), rule, [&](const std::string& key) { return keys.contains(key); });
     if (!parts) {
@@ -91,13 +108,12 @@ void judge_budget(Gate& gate, Rule rule, const std::string& pattern, const Budge
         return;
     }
     if (budget.most)
-        gate.judge(
-            {.rule = rule,
-             .figure = of_bands ? Figure::Peak : Figure::Allocation,
-             .pattern = pattern,
-             .value = of_bands ? std::ranges::max(totals_of(*gate.run.live_heap(), match.bands)) : sum_of(*parts),
-             .limit = budget.most,
-             .culprit = largest_of(*parts)});
+        gate.judge({.rule = rule,
+                    .figure = of_bands ? Figure::Peak : Figure::Allocation,
+                    .pattern = pattern,
+                    .value = median_size(gate, rule, pattern),
+                    .limit = budget.most,
+                    .culprit = largest_of(*parts)});
     if (budget.growth)
         judge_growth(gate, {.rule = rule, .figure = of_bands ? Figure::Mean : Figure::Allocation, .pattern = pattern},
                      *parts, keys, *budget.growth);
@@ -109,7 +125,8 @@ void apply_pattern_rules(Gate& gate) {
     for (const auto& [pattern, budget] : gate.policy.bands) judge_budget(gate, Rule::Band, pattern, budget);
     for (const auto& [pattern, budget] : gate.policy.centres) judge_budget(gate, Rule::CostCentre, pattern, budget);
     for (const Acceptance& accepted : gate.policy.accepted) {
-        if (const Match match = match_of(gate, accepted.pattern); match.bands.empty() && match.centre_keys.empty())
+        if (const Match match = match_of(gate.run, gate.alignment, accepted.pattern);
+            match.bands.empty() && match.centre_keys.empty())
             gate.warn(fmt::format("the accepted pattern {} matches no band or cost centre", accepted.pattern));
     }
 }

@@ -13,20 +13,20 @@ void Gate::judge(RuleResult result, const Difference& difference, double margin)
     comparison.results.push_back(std::move(result));
 }
 
-Match match_of(const Gate& gate, const std::string& pattern) {
+Match match_of(const Analysis& run, const Alignment& alignment, const std::string& pattern) {
     const Filter filter{{pattern}};
     Match match;
-    if (const Heap* const heap = gate.run.live_heap()) {
+    if (const Heap* const heap = run.live_heap()) {
         for (const BandId id : heap->bands.ids()) {
             const Band& band = heap->bands[id];
             if (band.name.is_remainder()) continue;
-            const std::string key = gate.alignment.key_of(band.name).text();
+            const std::string key = alignment.key_of(band.name).text();
             if (!passes(filter, band, key)) continue;
             match.bands.push_back(id);
             match.band_keys.insert(key);
         }
     }
-    if (const auto& tree = gate.run.profile().tree) {
+    if (const auto& tree = run.profile().tree) {
         for (const CostCentre& centre : tree->centres) {
             if (!centre.is_remainder && passes(filter, centre)) match.centre_keys.insert(stable_key(centre));
         }
@@ -36,7 +36,7 @@ Match match_of(const Gate& gate, const std::string& pattern) {
 
 Acceptances::Acceptances(const Gate& gate) {
     for (const Acceptance& accepted : gate.policy.accepted)
-        matches_.emplace_back(&accepted, match_of(gate, accepted.pattern));
+        matches_.emplace_back(&accepted, match_of(gate.run, gate.alignment, accepted.pattern));
 }
 
 const Acceptance* Acceptances::of(const Contribution& growth) const {

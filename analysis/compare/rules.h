@@ -12,10 +12,11 @@ namespace heapscope {
 struct Gate {
     const Analysis& run;
     const Policy& policy;
+    std::span<const Analysis> analyses;  // `run` and its reruns
     // Only where there is a baseline or a budget:
     Alignment alignment;
     MeasuredRuns runs;       // aligned; the first is that of `run`
-    MeasuredRuns baselines;  // the sound ones, aligned
+    MeasuredRuns baselines;  // the sound ones, aligned; the first has the median peak
     Comparison comparison;
 
     [[nodiscard]] const Measurements& now() const { return *runs.front(); }
@@ -25,7 +26,7 @@ struct Gate {
         comparison.results.push_back({.verdict = Verdict::Inconclusive, .reason = std::move(reason)});
     }
     void lacks_baseline_for(std::string_view budget) {
-        cannot_tell(fmt::format("the budget for {} is relative, and no baseline measures that", budget));
+        cannot_tell(fmt::format("the budget for {} is relative, and needs a --baseline that measures it", budget));
     }
     /// Passes or fails it by its value and limit.
     void judge(RuleResult result) {
@@ -42,7 +43,7 @@ struct Match {
     std::set<std::string> band_keys;
     std::set<std::string> centre_keys;
 };
-[[nodiscard]] Match match_of(const Gate& gate, const std::string& pattern);
+[[nodiscard]] Match match_of(const Analysis& run, const Alignment& alignment, const std::string& pattern);
 
 /// Finds the growth that the policy accepts.
 class Acceptances {

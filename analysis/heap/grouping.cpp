@@ -25,6 +25,7 @@ GroupName group_of_closure(const Name::Qualified& object, Breakdown by) {
 GroupName group_of_info_table(const InfoTable& table, Breakdown by) {
     switch (by) {
         case Breakdown::Module: return if_known(table.module);
+        case Breakdown::Package: return if_known(table.package);
         case Breakdown::Type: return if_known(table.type);
         case Breakdown::ClosureType: return if_known(table.closure_type);
         case Breakdown::CostCentre: return if_known(table.label);
@@ -74,7 +75,7 @@ Name unknown_group(Breakdown by) {
     const std::string_view way_out = heap.breakdown == Breakdown::Stack
                                          ? "; the run's .prof file (+RTS -p), named beside it, adds modules and sources"
                                      : heap.breakdown == Breakdown::InfoTable
-                                         ? "; the eventlog (+RTS -l) of a build with -finfo-table-map names its bands"
+                                         ? "; the program's executable, named beside it, names its bands"
                                          : "";
     throw Error("--by {}: this profile does not record that; {}{}", option_word(by),
                 possible.empty() ? "its bands cannot be regrouped" : "it can give " + possible, way_out);

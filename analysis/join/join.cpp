@@ -35,7 +35,7 @@ Profile join_snapshots(std::vector<Profile> files) {
 }
 
 void add_file(Profile& run, Profile file) {
-    run.file += " and " + file.file;
+    if (file.format != FileKind::Executable) run.file += " and " + file.file;
     run.diagnostics.append(file.diagnostics);
     if (run.run.rts_flags.size() < file.run.rts_flags.size() || run.run.program.empty()) std::swap(run.run, file.run);
     run.run.profiled = run.run.profiled || file.run.profiled || file.format == FileKind::Prof;
@@ -51,6 +51,7 @@ void add_file(Profile& run, Profile file) {
         run.runtime = std::move(file.runtime);
     }
     run.retainer_sets.merge(file.retainer_sets);
+    run.info_tables.merge(file.info_tables);  // IPE records say more, and are there first
 }
 
 }  // namespace
@@ -58,7 +59,13 @@ void add_file(Profile& run, Profile file) {
 Profile join_run(std::vector<Profile> files) {
     std::ranges::stable_sort(files, {}, &Profile::format);
 
-    if (files.front().format == FileKind::Snapshot) return join_snapshots(std::move(files));
+    if (files.front().format == FileKind::Executable)
+        throw Error(
+            "{} only names the bands of a heap profile; give the .hp file or eventlog of +RTS -hi beside it, or run it "
+            "with heapscope record",
+            files.front().file);
+    if (files.front().format == FileKind::Snapshot && files.back().format == FileKind::Snapshot)
+        return join_snapshots(std::move(files));
     for (std::size_t i = 0; i < files.size(); ++i) {
         for (std::size_t j = 0; j < i; ++j) {
             if (const std::string_view cause = sign_of_two_runs(files[j], files[i]); !cause.empty())

@@ -98,7 +98,10 @@ Sign allocations_differ(const Profile& a, const Profile& b) {
 
 std::string_view sign_of_two_runs(const Profile& a, const Profile& b) {
     if (a.format == b.format) return "a run writes only one file of this kind";
-    if (b.format == FileKind::Snapshot) return "a ghc-debug census joins only others of its kind";
+    if (b.format == FileKind::Executable && a.format != FileKind::Snapshot)
+        return "";  // its reader has held it against the addresses
+    if (a.format == FileKind::Snapshot || b.format == FileKind::Snapshot)
+        return "a ghc-debug census joins only others of its kind";
     for (const auto differ : {commands_differ, flags_differ, dates_differ, heaps_differ, allocations_differ}) {
         if (const Sign sign = differ(a, b); !sign.empty()) return sign;
     }

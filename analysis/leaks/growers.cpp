@@ -59,13 +59,13 @@ std::optional<Grower> grower_of(const TestedBand& band, std::optional<double> wa
                                                     : Confidence::Low};
     const bool is_real = rate < threshold::evidence;
     if (is_real && !trend.full_at && (!warm_up || grows_after(band.series, *warm_up))) return grower;
-    if (const auto steps = staircase_of(band.series); steps && steps->growth > threshold::phases * heap_size)
+    if (const auto steps = staircase_of(band.series); steps && steps->growth > threshold::staircase * heap_size)
         return Grower{band.row, *steps, Confidence::Medium};
 
     grower.doubt = is_real || trend.full_at ? Doubt::LevelsOff : Doubt::Chance;
     const double worth_a_mention = is_real ? least_leak(heap_size) : threshold::large * heap_size;
-    return rate < threshold::weak_evidence && trend.late_growth > worth_a_mention ? std::optional(grower)
-                                                                                  : std::nullopt;
+    const bool has_evidence = rate < threshold::weak_evidence || trend.late_growth > threshold::huge * heap_size;
+    return has_evidence && trend.late_growth > worth_a_mention ? std::optional(grower) : std::nullopt;
 }
 
 /// What the bands that do not grow say against calling `growth` a leak.

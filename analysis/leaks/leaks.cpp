@@ -85,7 +85,7 @@ private:
     }
 
     [[nodiscard]] Suspect suspect_of(std::size_t row, double growth) const {
-        return {series_.bands[row], growth, own_.made(heap_.bands[series_.bands[row]])};
+        return {series_.bands[row], growth, own_.made(heap_.bands[series_.bands[row]], heap_)};
     }
     [[nodiscard]] bool is_own_line(const Suspect& suspect) const {
         return suspect.is_own && heap_.bands[suspect.band].source.known();
@@ -146,7 +146,7 @@ private:
         leak.from = whole.rise.from;
         leak.growth = whole.rise.growth;
         for (const auto& [area, suspect] : areas) {
-            if (leak.suspects.empty() || area > areas.front().first / threshold::dwarfing)
+            if (leak.suspects.empty() || area > threshold::suspect * areas.front().first)
                 leak.suspects.push_back(suspect);
         }
         put_a_name_first(leak);

@@ -14,7 +14,7 @@ double base_of(std::vector<double> totals) {
     totals.pop_back();  // the program may have let go of everything
     std::ranges::sort(totals);
     const double resting = totals[3 * totals.size() / 10];
-    return resting - totals[totals.size() / 10] < threshold::least_step * totals.back() ? resting : totals.front();
+    return resting - totals[totals.size() / 10] < threshold::resting * totals.back() ? resting : totals.front();
 }
 
 /// The highest size that two points out of three in a row reach, which a spike does not.

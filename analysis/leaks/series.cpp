@@ -25,19 +25,23 @@ std::vector<double> census_positions(const std::vector<Census>& censuses, std::s
     return positions;
 }
 
-/// One bad census would be its block's floor. A dip far deeper than any other is no trough of a batch, and is bridged.
+/// One bad stretch would be its block's floor. A dip far deeper than any other is no trough of a batch, and is bridged.
 void bridge_lone_dip(std::vector<double>& sizes) {
-    std::size_t deepest = 0;
-    double depth = 0;
-    double next_depth = 0;
+    const auto width =
+        static_cast<std::size_t>(std::clamp(threshold::dip_length * static_cast<double>(sizes.size()), 1.0, 12.0));
+    std::vector<double> depths(sizes.size());
     for (std::size_t i = 1; i + 1 < sizes.size(); ++i) {
-        const double dip = std::min(sizes[i - 1], sizes[i + 1]) - sizes[i];
-        next_depth = std::max(next_depth, std::min(dip, depth));
-        if (dip <= depth) continue;
-        deepest = i;
-        depth = dip;
+        const std::span before = std::span(sizes).first(i).last(std::min(i, width));
+        const std::span after = std::span(sizes).subspan(i + 1, std::min(sizes.size() - i - 1, width));
+        depths[i] = std::max(0.0, std::min(std::ranges::max(before), std::ranges::max(after)) - sizes[i]);
     }
-    if (depth > threshold::lone_dip * next_depth) sizes[deepest] += depth;
+    const auto deepest = std::ranges::max_element(depths);
+    const auto is_deep = [&](double depth) { return threshold::lone_dip * depth > *deepest; };
+    const auto first = std::ranges::find_if(depths, is_deep);
+    const auto end = std::find_if_not(first, depths.end(), is_deep);
+    if (end - first > static_cast<std::ptrdiff_t>(width) || std::any_of(end, depths.end(), is_deep)) return;
+    const auto start = sizes.begin() + (first - depths.begin());
+    std::transform(first, end, start, start, std::plus{});
 }
 
 }  // namespace
@@ -70,7 +74,11 @@ HeapSeries series_of(const Heap& heap, const HeapFigures& figures, std::span<con
     constexpr std::size_t most_points = 240;
     constexpr std::size_t most_bands = 4000;
     HeapSeries series{.bands = rank_bands(heap, [&](BandId id) { return figures.bands[id].mean; }, most_bands)};
-    std::erase_if(series.bands, [&](BandId id) { return static_cast<double>(figures.bands[id].peak) < least_peak; });
+    // A few are kept however small they are, since growth of the whole heap must be put down to some.
+    const auto small = std::ranges::remove_if(
+        series.bands.begin() + std::min<std::ptrdiff_t>(threshold::classic_bands, std::ssize(series.bands)),
+        series.bands.end(), [&](BandId id) { return static_cast<double>(figures.bands[id].peak) < least_peak; });
+    series.bands.erase(small.begin(), small.end());
     series.sizes.resize(series.bands.size());
     for (std::vector<double>& sizes : series.sizes) sizes.reserve(std::min(heap.censuses.size(), most_points + 1));
 

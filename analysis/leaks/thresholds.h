@@ -1,4 +1,4 @@
-// Every threshold of the leak method, with its reason. docs/leaks.md explains the method.
+// The thresholds of the leak method, each with its reason. docs/leaks.md explains the method.
 // A position is a share of the run, from 0 to 1. A share of the heap is of its median size after warm-up.
 #pragma once
 
@@ -19,8 +19,9 @@ constexpr double warm_up = 1.0 / 3;
 constexpr double exit = 0.88;
 /// A leak that some event sets off is tested as starting here, midway through what can still be seen.
 constexpr double late_start = 0.6;
-/// A dip of one census that is this many times as deep as the next is a fault, or a chance that tells nothing.
+/// A dip this many times as deep as any other, and over this share of the run at most, tells nothing of the trend.
 constexpr double lone_dip = 2;
+constexpr double dip_length = 0.07;
 /// How many blocks a floor is taken in. Fine blocks give more evidence, and coarse ones see under longer batches.
 constexpr std::array<std::size_t, 3> blocks{24, 12, 6};
 
@@ -32,6 +33,8 @@ constexpr double good_evidence = 1e-3;
 constexpr double strong_evidence = 1e-5;
 /// Enough to mention large growth, which accuses nobody.
 constexpr double weak_evidence = 0.1;
+/// Growth of this share of the heap is mentioned whatever the evidence.
+constexpr double huge = 0.5;
 /// Healthy bands drift with their input, so growth under this share of the band needs good evidence.
 constexpr double drift = 1.0 / 3;
 /// So does growth under this many times the deepest fall of its floor, which shows that the band gives memory back.
@@ -67,6 +70,8 @@ constexpr double built_late = 6;
 
 /// Start-up seldom loads more than three tables with rests between them.
 constexpr std::size_t steps = 4;
+/// With no test behind it, it must be a large share of the heap.
+constexpr double staircase = 0.25;
 /// The fourth-last doubling is a sixteenth of the whole.
 constexpr double least_step = 0.04;
 /// The next step is overdue once the mean rate has fallen to this share of what it was before the last.
@@ -79,6 +84,8 @@ constexpr double last_step = 0.45;
 /// Times its lowest size, and in bytes. Batches and a steady heap's spikes stay below these.
 constexpr double pile_height = 3;
 constexpr double pile_bytes = 1 << 20;
+/// The heap rests at a size if a fifth of its points lie within this share of its peak of one another.
+constexpr double resting = 0.04;
 /// The pile lasts while the heap is above this share of its height.
 constexpr double pile_foot = 0.2;
 /// The median of a pyramid is half of its height, and that of a heap which warms up and stays is nearly all of it.
@@ -92,6 +99,8 @@ constexpr double classic_rise = 0.25;
 constexpr std::size_t classic_bands = 4;
 constexpr double classic_share = 0.95;
 
+/// A band is named for a pile if it has this share of the largest one's area.
+constexpr double suspect = 0.1;
 /// Bands that correlate so well are parts of one structure.
 constexpr double in_step = 0.98;
 

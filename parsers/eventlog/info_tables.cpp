@@ -3,91 +3,25 @@
 #include <tsl/robin_set.h>
 #include <unistd.h>
 
-#include <array>
 #include <charconv>
 #include <filesystem>
 
+#include "parsers/closure_types.h"
 #include "parsers/error.h"
 #include "parsers/model/name_table.h"
 
 namespace heapscope {
 namespace {
 
-/// The record gives the closure type as its number, in decimal.
-std::string closure_type_name(std::string_view number) {
-    constexpr std::array names{"INVALID_OBJECT",
-                               "CONSTR",
-                               "CONSTR_1_0",
-                               "CONSTR_0_1",
-                               "CONSTR_2_0",
-                               "CONSTR_1_1",
-                               "CONSTR_0_2",
-                               "CONSTR_NOCAF",
-                               "FUN",
-                               "FUN_1_0",
-                               "FUN_0_1",
-                               "FUN_2_0",
-                               "FUN_1_1",
-                               "FUN_0_2",
-                               "FUN_STATIC",
-                               "THUNK",
-                               "THUNK_1_0",
-                               "THUNK_0_1",
-                               "THUNK_2_0",
-                               "THUNK_1_1",
-                               "THUNK_0_2",
-                               "THUNK_STATIC",
-                               "THUNK_SELECTOR",
-                               "BCO",
-                               "AP",
-                               "PAP",
-                               "AP_STACK",
-                               "IND",
-                               "IND_STATIC",
-                               "RET_BCO",
-                               "RET_SMALL",
-                               "RET_BIG",
-                               "RET_FUN",
-                               "UPDATE_FRAME",
-                               "CATCH_FRAME",
-                               "UNDERFLOW_FRAME",
-                               "STOP_FRAME",
-                               "BLOCKING_QUEUE",
-                               "BLACKHOLE",
-                               "MVAR_CLEAN",
-                               "MVAR_DIRTY",
-                               "TVAR",
-                               "ARR_WORDS",
-                               "MUT_ARR_PTRS_CLEAN",
-                               "MUT_ARR_PTRS_DIRTY",
-                               "MUT_ARR_PTRS_FROZEN_DIRTY",
-                               "MUT_ARR_PTRS_FROZEN_CLEAN",
-                               "MUT_VAR_CLEAN",
-                               "MUT_VAR_DIRTY",
-                               "WEAK",
-                               "PRIM",
-                               "MUT_PRIM",
-                               "TSO",
-                               "STACK",
-                               "TREC_CHUNK",
-                               "ATOMICALLY_FRAME",
-                               "CATCH_RETRY_FRAME",
-                               "CATCH_STM_FRAME",
-                               "WHITEHOLE",
-                               "SMALL_MUT_ARR_PTRS_CLEAN",
-                               "SMALL_MUT_ARR_PTRS_DIRTY",
-                               "SMALL_MUT_ARR_PTRS_FROZEN_DIRTY",
-                               "SMALL_MUT_ARR_PTRS_FROZEN_CLEAN",
-                               "COMPACT_NFDATA",
-                               "CONTINUATION"};
-    std::size_t index = names.size();
+std::string parse_closure_type(std::string_view number) {
+    std::size_t index = SIZE_MAX;
     std::from_chars(number.data(), number.data() + number.size(), index);
-    return std::string(index < names.size() ? names.at(index) : number);
+    return std::string(closure_type_name(index).empty() ? number : closure_type_name(index));
 }
 
 InfoTable parse_info_table(Cursor& fields) {
-    InfoTable table{std::string(fields.text()), closure_type_name(fields.text()), std::string(fields.text()),
-                    std::string(fields.text()), std::string(fields.text()),       std::string(fields.text())};
+    InfoTable table{std::string(fields.text()), parse_closure_type(fields.text()), std::string(fields.text()),
+                    std::string(fields.text()), std::string(fields.text()),        std::string(fields.text())};
     if (table.source.text() == ":") table.source = {};
     return table;
 }

@@ -61,8 +61,9 @@ Name Name::of_closure(const Closure& closure) {
 }
 
 Name Name::of_info_table(std::uint64_t address, InfoTable table) {
-    const std::string text = fmt::format("{} ({}{}{}) {}", table.label.empty() ? table.name : table.label, table.type,
-                                         table.type.empty() ? "" : ", ", table.closure_type,
+    const std::string& label = table.label.empty() ? table.name : table.label;
+    const std::string kind = table.type.empty() ? table.closure_type : table.type + ", " + table.closure_type;
+    const std::string text = fmt::format("{} {}", label.empty() ? kind : fmt::format("{} ({})", label, kind),
                                          table.source.known() ? table.source.text() : table.module);
     return {std::string(trim(text)), [&](std::string_view /*text*/) {
                 return Info{address, std::make_shared<const InfoTable>(std::move(table))};

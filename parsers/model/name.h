@@ -20,8 +20,9 @@ struct InfoTable {
     std::string closure_type;
     std::string type;
     std::string label;
-    std::string module;
+    std::string module;  // it ends in `?` if it is a guess
     SourceSpan source;
+    std::string package;  // only an executable gives it
 };
 
 /// Immutable, and cheap to copy. The views in its identity last as long as it does.

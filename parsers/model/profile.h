@@ -61,7 +61,7 @@ struct TickyCounter {
 };
 
 /// When files are joined, a later kind's heap, tree or totals take the place of an earlier kind's.
-enum class FileKind : std::uint8_t { Eventlog, Hp, Prof, Statistics, Snapshot };
+enum class FileKind : std::uint8_t { Eventlog, Hp, Prof, Statistics, Snapshot, Executable };
 
 struct Profile {
     std::string file;

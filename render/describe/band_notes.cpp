@@ -109,7 +109,7 @@ std::optional<BandNote> note_on(const Name& name, Breakdown breakdown) {
             "Keep small long-lived strings as ShortByteString or Text, which the collector can move."};
     if (name.is_unnamed())
         return BandNote{"Objects whose code has no source information.",
-                        "Build the libraries with -finfo-table-map too, or take +RTS -hT to see their constructors."};
+                        "Name the program's executable beside the profile to see what they are."};
     const bool of_code = breakdown == Breakdown::Stack || breakdown == Breakdown::CostCentre ||
                          breakdown == Breakdown::Retainer || breakdown == Breakdown::Module;
     const std::vector<std::string_view> bare = telling_words(name);

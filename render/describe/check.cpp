@@ -124,6 +124,8 @@ Document describe_check(const Analysis& run, const Comparison& comparison) {
         document.cases.push_back({name, tone_of(result.verdict), plain_text(message), culprit.source});
     }
     document.verdict = verdict_of(comparison, findings) + coverage_of(run);
+    if (comparison.verdict == Verdict::Pass && run.profile().heap && !run.leaks().can_tell)
+        document.verdict += " There are too few censuses to tell whether it leaks.";
 
     Section section{.facts = {{{"verdict"}, verdict_word(comparison.verdict)}},
                     .tables = {std::move(findings), std::move(passed)}};

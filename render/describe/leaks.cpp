@@ -191,7 +191,11 @@ Finding describe_leak(const Leak& leak, const Heap& heap) {
     if (leak.suspects.size() > 1 && !own.empty())
         finding.details.push_back(fmt::format("From your own code: {}.", list_of(own, heap)));
     if (leak.suspects.size() > 1 && !others.empty())
-        finding.details.push_back(fmt::format("{}: {}.", own.empty() ? "Bands" : "Other bands", list_of(others, heap)));
+        finding.details.push_back(fmt::format("{}: {}.",
+                                              !own.empty()                     ? "Other bands"
+                                              : leak.kind == LeakKind::BuildUp ? "Bands, each at its own peak"
+                                                                               : "Bands",
+                                              list_of(others, heap)));
     if (leak.doubt != Doubt::None) {
         finding.details.emplace_back(doubt_words(leak.doubt));
         return finding;

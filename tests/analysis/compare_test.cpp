@@ -120,6 +120,7 @@ TEST_CASE("runs and baselines are compared by their medians, and their spread ne
         {{140}, {100, 10}, Verdict::Fail},  // past each of them
         {{58}, {100, 10}, Verdict::Inconclusive},
         {{140}, {100, 101, 300}, Verdict::Fail},  // one odd baseline is outvoted
+        {{140}, {100, 101, 140}, Verdict::Fail},
         {{105}, {100, 101, 10}, Verdict::Pass},
         {{135}, {80, 100, 125}, Verdict::Inconclusive},
         {{140, 100, 102}, {100}, Verdict::Pass},  // and so is one odd run
@@ -134,6 +135,16 @@ TEST_CASE("runs and baselines are compared by their medians, and their spread ne
     CHECK(comparison.verdict == verdict);
     for (const RuleResult& result : comparison.results) {
         if (result.baseline) CHECK(*result.limit == Approx(*result.baseline * (1 + *usual_tolerance(result.figure))));
+    }
+}
+
+TEST_CASE("one odd baseline moves neither a band's limit nor the blame", "[compare]") {
+    const std::vector baselines{steady_run({{"A", 90}, {"Q", 100}}), steady_run({{"A", 90}, {"Q", 10}}),
+                                steady_run({{"A", 90}, {"Q", 10}})};
+    const Comparison comparison = gate(steady_run({{"A", 90}, {"Q", 30}}), baselines, "budget.bands.Q = '10%'");
+    CHECK(std::ranges::count(comparison.results, Verdict::Fail, &RuleResult::verdict) == 3);
+    for (const RuleResult& result : comparison.results) {
+        if (result.verdict == Verdict::Fail) CHECK(result.culprit->amount == Approx(20e6));
     }
 }
 
@@ -171,6 +182,10 @@ TEST_CASE("a longer run of a program that warms up passes, and says why", "[comp
 TEST_CASE("growth is old only if the baseline grows too", "[compare]") {
     const Analysis ramp = run_with(20, {{"A", [](double i) { return i / 2; }}});
     CHECK(gate(ramp, {steady_run({{"A", 9.5}})}).verdict == Verdict::Fail);
+
+    CHECK(gate(ramp, {run_with(20, {{"A", [](double i) { return 10 - i / 2; }}})}).verdict == Verdict::Fail);
+    CHECK(gate(ramp, {run_with(20, {{"A", [](double i) { return std::fmod(i, 3) * 5; }}})}).verdict == Verdict::Fail);
+    CHECK(gate(ramp, {ramp, steady_run({{"A", 9.5}})}).verdict == Verdict::Fail);
 
     const auto flat = [](double /*i*/) { return 100; };
     const Analysis with_cache = run_with(60, {{"A", flat}, {"cache", [](double i) { return std::min(i, 42.0) / 20; }}});

@@ -175,6 +175,26 @@ TEST_CASE("a verdict survives thinning, a change of scale and one bad census", "
     }
 }
 
+TEST_CASE("one dip of a few censuses does not hide a leak, wherever it falls", "[leaks]") {
+    const double length = GENERATE(0.01, 0.02, 0.05);
+    for (const double start : {0.1, 0.35, 0.5, 0.62, 0.8, 0.9}) {
+        CAPTURE(length, start);
+        CHECK(leaks_in(regular(100, {{"base", flat},
+                                     {"leak",
+                                      [=](double u) {
+                                          return u >= start && u < start + length ? megabyte : 400 * megabyte * u;
+                                      }}}))
+                  .leaks.size() == 1);
+    }
+}
+
+TEST_CASE("growth that is spread over thousands of tiny bands is a leak", "[leaks]") {
+    std::vector<std::pair<std::string, Shape>> bands;
+    while (bands.size() < 6000)
+        bands.emplace_back(std::to_string(bands.size()), [](double u) { return 1000 + 20'000 * u; });
+    CHECK(leaks_in(regular(12, bands)).leaks.at(0).kind == LeakKind::Spread);
+}
+
 TEST_CASE("an array that keeps doubling is a leak wherever the run ends, and one that has stopped is not", "[leaks]") {
     const auto doubling = [](double last_step) {
         return regular(

@@ -103,7 +103,7 @@ void compare_every_way(const Analysis& now, const Baseline& before, const Policy
 }
 
 std::string_view target_of(const Profile& profile, std::string_view bytes) {
-    constexpr std::array targets{"eventlog", "hp", "prof", "statistics", "snapshot"};
+    constexpr std::array targets{"eventlog", "hp", "prof", "statistics", "snapshot", "names"};
     return profile.format == FileKind::Prof && bytes.starts_with('{')
                ? "json"
                : targets.at(static_cast<std::size_t>(profile.format));
