@@ -30,7 +30,8 @@ add_layer(render PUBLIC heapscope_analysis PRIVATE PkgConfig::pangocairo PkgConf
 include(cmake/Page.cmake)
 add_layer(storage PUBLIC heapscope_analysis PRIVATE nlohmann_json::nlohmann_json tomlplusplus)
 add_layer(hp2ps PUBLIC heapscope_render PRIVATE Boost::headers)
-add_layer(cli PUBLIC heapscope_render heapscope_storage heapscope_hp2ps CLI11::CLI11)
+add_layer(capture PUBLIC heapscope_parsers PRIVATE PkgConfig::glib)
+add_layer(cli PUBLIC heapscope_capture heapscope_render heapscope_storage heapscope_hp2ps CLI11::CLI11)
 target_compile_definitions(heapscope_cli PRIVATE HEAPSCOPE_VERSION="${PROJECT_VERSION}")
 # CLI11 is slow to compile, so the layer that uses it is compiled in one piece.
 set_target_properties(heapscope_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -23,7 +23,7 @@ void supply_command(const CLI::App& app, std::vector<std::string>& arguments) {
     const std::string& first = arguments.front();
     if (std::ranges::count(words, first) > 0) return;
     if (std::error_code ignored;
-        first.find_first_of("./-") == std::string::npos && !std::filesystem::is_regular_file(first, ignored)) {
+        first.find_first_of("./-") == std::string::npos && !std::filesystem::exists(first, ignored)) {
         const std::string meant = nearest_word(first, words);
         throw Error("{}: there is no such command or file; {}", first,
                     meant.empty() ? "see heapscope --help" : fmt::format("did you mean heapscope {}?", meant));
@@ -33,8 +33,12 @@ void supply_command(const CLI::App& app, std::vector<std::string>& arguments) {
 
 Status run_command(std::vector<std::string> arguments) {
     Status status = Status::Done;
+    // The words of a program to record do not pass through CLI11, which would split some of them.
+    const auto dashes =
+        !arguments.empty() && arguments.front() == "record" ? std::ranges::find(arguments, "--") : arguments.end();
     CLI::App app;
-    add_commands(app, status);
+    add_commands(app, status, {dashes == arguments.end() ? dashes : dashes + 1, arguments.end()});
+    arguments.erase(dashes, arguments.end());
     if (arguments.empty()) {
         std::cerr << app.help();
         return Status::Error;

@@ -11,6 +11,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path unpacked_name(fs::path path) {
+    if (!path.has_filename()) path = path.parent_path();  // a folder, as a shell completes it
     return path.extension() == ".gz" || path.extension() == ".zst" ? path.replace_extension() : path;
 }
 

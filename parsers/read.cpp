@@ -12,6 +12,7 @@
 #include "parsers/hp/reader.h"
 #include "parsers/input/decode.h"
 #include "parsers/prof/reader.h"
+#include "parsers/run_folder.h"
 #include "parsers/snapshot/reader.h"
 #include "parsers/statistics/reader.h"
 #include "parsers/strings.h"
@@ -62,7 +63,7 @@ Profile read_profile(const std::string& name, std::unique_ptr<Source> source, co
 
 std::vector<OpenFile> open_files(const std::vector<std::string>& paths, Progress* progress) {
     std::vector<OpenFile> files;
-    for (const std::string& path : paths) {
+    for (const std::string& path : with_folders_opened(paths)) {
         const std::string name = path == "-" ? "standard input" : path;
         files.push_back({name, about_file(name, [&] { return decode(file_source(path, progress)); })});
     }

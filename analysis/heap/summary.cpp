@@ -39,33 +39,6 @@ std::vector<BandSummary> bands_at_peak(const Heap& heap, const HeapFigures& figu
     return rows;
 }
 
-/// For each band, its largest size in each of so many equal stretches of time.
-std::vector<std::vector<double>> sparklines(const Heap& heap, std::size_t points) {
-    const auto& censuses = heap.censuses;
-    const Seconds duration = censuses.empty() ? 0 : censuses.back().time - censuses.front().time;
-    const std::size_t count = duration > 0 ? points : 0;
-    std::vector lines(heap.bands.size(), std::vector<double>(count));
-    if (count == 0) return lines;
-
-    std::vector<std::size_t> measured;  // the points that hold a census, which the first and last always do
-    for (const Census& census : censuses) {
-        const auto point = static_cast<std::size_t>(
-            std::lround((census.time - censuses.front().time) / duration * static_cast<double>(count - 1)));
-        if (measured.empty() || measured.back() != point) measured.push_back(point);
-        for (const auto [band, bytes] : census.sizes)
-            lines[band][point] = std::max(lines[band][point], static_cast<double>(bytes));
-    }
-    for (std::size_t i = 1; i < measured.size(); ++i) {
-        const std::size_t from = measured[i - 1];
-        const std::size_t to = measured[i];
-        for (std::size_t point = from + 1; point < to; ++point) {
-            const double way = static_cast<double>(point - from) / static_cast<double>(to - from);
-            for (auto& sparkline : lines) sparkline[point] = std::lerp(sparkline[from], sparkline[to], way);
-        }
-    }
-    return lines;
-}
-
 }  // namespace
 
 HeapSummary heap_overview(const Heap& heap, const HeapFigures& figures, double pareto_target) {
@@ -99,6 +72,32 @@ HeapSummary summarise_heap(const Heap& heap, const HeapFigures& figures, std::op
                                  .sparkline = std::move(lines[id])});
     add_shares(summary.bands, figures.mean, &BandFigures::mean);
     return summary;
+}
+
+std::vector<std::vector<double>> sparklines(const Heap& heap, std::size_t points) {
+    const auto& censuses = heap.censuses;
+    const Seconds duration = censuses.empty() ? 0 : censuses.back().time - censuses.front().time;
+    const std::size_t count = duration > 0 ? points : 0;
+    std::vector lines(heap.bands.size(), std::vector<double>(count));
+    if (count == 0) return lines;
+
+    std::vector<std::size_t> measured;  // the points that hold a census, which the first and last always do
+    for (const Census& census : censuses) {
+        const auto point = static_cast<std::size_t>(
+            std::lround((census.time - censuses.front().time) / duration * static_cast<double>(count - 1)));
+        if (measured.empty() || measured.back() != point) measured.push_back(point);
+        for (const auto [band, bytes] : census.sizes)
+            lines[band][point] = std::max(lines[band][point], static_cast<double>(bytes));
+    }
+    for (std::size_t i = 1; i < measured.size(); ++i) {
+        const std::size_t from = measured[i - 1];
+        const std::size_t to = measured[i];
+        for (std::size_t point = from + 1; point < to; ++point) {
+            const double way = static_cast<double>(point - from) / static_cast<double>(to - from);
+            for (auto& sparkline : lines) sparkline[point] = std::lerp(sparkline[from], sparkline[to], way);
+        }
+    }
+    return lines;
 }
 
 }  // namespace heapscope

@@ -36,4 +36,7 @@ struct HeapSummary {
 [[nodiscard]] HeapSummary summarise_heap(const Heap& heap, const HeapFigures& figures, std::optional<std::size_t> top,
                                          double pareto_target);
 
+/// For each band, its largest size in each of so many equal stretches of time.
+[[nodiscard]] std::vector<std::vector<double>> sparklines(const Heap& heap, std::size_t points);
+
 }  // namespace heapscope

@@ -2,13 +2,15 @@
 
 namespace heapscope {
 
-void add_commands(CLI::App& app, Status& status) {
+void add_commands(CLI::App& app, Status& status, std::vector<std::string> program) {
     app.name("heapscope");
     app.description(
         "Reads GHC's profiles and says where memory and time went, whether it leaks, and whether a change made it "
         "worse.");
     app.set_version_flag("--version", "heapscope " HEAPSCOPE_VERSION);
     app.require_subcommand(1);
+    add_record(app, std::move(program));
+    add_watch(app);
     add_chart(app);
     add_summary(app);
     add_leaks(app);

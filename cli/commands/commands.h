@@ -8,9 +8,11 @@ namespace heapscope {
 
 enum class Status : std::uint8_t { Done = 0, CheckFailed = 1, Error = 2, Inconclusive = 3 };
 
-/// All of the below. Running `check` sets `status`.
-void add_commands(CLI::App& app, Status& status);
+/// All of the below. Running `check` sets `status`, and `program` is what `record` runs.
+void add_commands(CLI::App& app, Status& status, std::vector<std::string> program = {});
 
+void add_record(CLI::App& app, std::vector<std::string> program);
+void add_watch(CLI::App& app);
 void add_chart(CLI::App& app);
 void add_summary(CLI::App& app);
 void add_leaks(CLI::App& app);

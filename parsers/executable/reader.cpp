@@ -47,7 +47,12 @@ bool is_possible(std::string_view type, const StandardTable& table) {
 bool name_constructor(InfoTable& table, const ElfFile& file, std::uint64_t start, std::uint64_t code) {
     const auto offset = value_at<std::int32_t>(file, start - 8);
     std::string_view text = offset ? file.bytes_at(code + static_cast<std::uint64_t>(*offset)).substr(0, 1000) : "";
-    const Name name = parse_name(take_until(text, '\0'), Breakdown::ClosureType);
+    text = take_until(text, '\0');
+    if (text.size() > 3 && std::ranges::all_of(text, [](char c) { return is_upper(c) || c == '_'; })) {
+        table.label = text;  // one of the runtime's own, such as DEAD_WEAK
+        return true;
+    }
+    const Name name = parse_name(text, Breakdown::ClosureType);
     const auto* const closure = name.as<Name::Closure>();
     if (closure == nullptr || closure->object.unit.empty()) return false;
     table.label = closure->object.name;

@@ -16,7 +16,7 @@ struct NoteEntry {
 };
 
 // The first that matches is used.
-constexpr std::array<NoteEntry, 19> notes{{
+constexpr std::array<NoteEntry, 20> notes{{
     {"^$w",
      {"A worker: the strict inner part that GHC split from the function named after $w.",
       "Look in that function for data that is built and then kept."},
@@ -24,6 +24,10 @@ constexpr std::array<NoteEntry, 19> notes{{
     {"^$f ^$c ^$d",
      {"A class instance or method: $fShowFoo is instance Show Foo, and $c marks a method.",
       "Look in that instance, and in what keeps its results."},
+     false},
+    {"^MAIN$",
+     {"Data from code that has no cost centre.",
+      "Build with -fprof-late (from GHC 9.4) or -fprof-auto to see which code that is."},
      false},
     {"^PINNED$",
      {"Pinned memory: ByteStrings and foreign buffers, which the collector cannot move.",

@@ -205,7 +205,12 @@ Finding describe_leak(const Leak& leak, const Heap& heap) {
     if (leak.kind == LeakKind::BuildUp)
         finding.details.emplace_back(
             "A build-up is data that is all made before any is consumed. One strict pass runs in constant space.");
-    finding.details.push_back(fmt::format("Next: {}", next_profile(heap.breakdown)));
+    const auto* const info = band.name.as<Name::Info>();
+    const bool lacks_line = info != nullptr && info->table && !band.source.known() &&
+                            !info->table->closure_type.starts_with("CONSTR") && leak.suspects.front().is_own;
+    finding.details.push_back(fmt::format("Next: {}", lacks_line
+                                                          ? "build it with -g, and the same profile names the line."
+                                                          : next_profile(heap.breakdown)));
     return finding;
 }
 

@@ -31,7 +31,7 @@ const std::string github_variables = "GITHUB_ACTION_PATH=$ROOT GITHUB_STEP_SUMMA
 
 TEST_CASE("every help ends with an example that runs", "[manual]") {
     const std::string command =
-        GENERATE("", "chart", "summary", "leaks", "diff", "check", "flame", "report", "export", "hp2ps");
+        GENERATE("", "watch", "chart", "summary", "leaks", "diff", "check", "flame", "report", "export", "hp2ps");
     const Sandbox sandbox;
     const std::string help = sandbox.ok(fmt::format("heapscope {} --help", command));
     const std::string example(trim(std::string_view(help).substr(help.rfind("Example:") + 8)));

@@ -1,0 +1,106 @@
+#include "capture/plan.h"
+
+#include <cstdlib>
+
+#include "capture/pacer.h"
+#include "parsers/band_names.h"
+#include "parsers/error.h"
+#include "parsers/strings.h"
+
+namespace heapscope {
+namespace {
+
+/// Those that the program has anyway, from its build, its environment and its arguments.
+std::vector<std::string> own_flags(const Command& program, const Build& build) {
+    const char* const variable = std::getenv("GHCRTS");  // NOLINT(concurrency-mt-unsafe): nothing sets any
+    const std::string text = build.built_in_flags + " " + (variable != nullptr ? variable : "");
+    const std::vector<std::string_view> words = split_words(text);
+    std::vector<std::string> flags(words.begin(), words.end());
+    bool is_for_runtime = false;
+    for (const std::string& argument : program.arguments) {
+        if (argument == "--" || argument == "--RTS" || build.access == FlagAccess::Environment) break;
+        if (is_for_runtime) flags.push_back(argument);
+        is_for_runtime = argument == "+RTS" || (is_for_runtime && argument != "-RTS");
+    }
+    return flags;
+}
+
+Breakdown best_breakdown(const Build& build) {
+    if (build.profiled) return Breakdown::Stack;
+    return build.ghc >= GhcVersion{9, 2} ? Breakdown::InfoTable : Breakdown::ClosureType;
+}
+
+std::string flag_for(Breakdown breakdown, const Build& build) {
+    const std::string flag =
+        fmt::format("-h{}", std::string_view(" cmdyrbTie").at(static_cast<std::size_t>(breakdown)));
+    const GhcVersion since = breakdown == Breakdown::InfoTable ? GhcVersion{9, 2}
+                             : breakdown == Breakdown::Era     ? GhcVersion{9, 10}
+                                                               : GhcVersion{};
+    if (build.ghc < since)
+        throw Error("+RTS {} needs GHC {}.{}, and this was built by {}.{}", flag, since.major, since.minor,
+                    build.ghc.major, build.ghc.minor);
+    if (!build.profiled && breakdown != Breakdown::InfoTable && breakdown != Breakdown::ClosureType)
+        throw Error("+RTS {} needs a profiled build; build it with -prof", flag);
+    return flag;
+}
+
+void add_censuses(Plan& plan, const Build& build, const Request& request) {
+    if (build.access == FlagAccess::Safe) {
+        if (request.census_every) throw Error("--repeatable needs control of the censuses; link it with -rtsopts");
+        plan.shortfall =
+            "this build takes a census only every 0.1 s; link it with -rtsopts to have as many as the run needs";
+    } else if (request.census_every) {
+        // Without the timer, threads take their turns by allocation too.
+        plan.flags.insert(plan.flags.end(), {"-V0", "-i0", fmt::format("-A{}", *request.census_every)});
+    } else if (can_pace()) {
+        plan.is_paced = true;
+        const std::vector<std::string> flags = flags_for_pacing();
+        plan.flags.insert(plan.flags.end(), flags.begin(), flags.end());
+    }
+}
+
+}  // namespace
+
+Plan plan_run(const Command& program, const Build& build, const Request& request, const std::filesystem::path& folder) {
+    const std::string stem = folder / recorded_stem;
+    if (build.access == FlagAccess::Environment && contains(stem, " "))
+        throw Error(
+            "it takes RTS flags only from GHCRTS, which cannot hold a folder with a blank; choose another with -o");
+    Plan plan;
+    // The ticks of a time profile can garble an eventlog.
+    if (build.has_eventlog && !build.profiled) {
+        plan.flags = {"-l-agu", "-ol" + stem + ".eventlog"};
+    } else if (build.access != FlagAccess::Safe) {
+        plan.flags = {"-S" + stem + ".txt"};
+    }
+    if (build.profiled) plan.flags.insert(plan.flags.end(), {"-P", "-L200", "-po" + stem});
+    if (request.time_only) {
+        if (!build.profiled) throw Error("a time profile needs a profiled build; build it with -prof");
+        return plan;
+    }
+
+    const std::vector<std::string> own = own_flags(program, build);
+    const bool is_nonmoving = std::ranges::count(own, "-xn") + std::ranges::count(own, "--nonmoving-gc") > 0;
+    const std::string_view obstacle =
+        build.access == FlagAccess::Safe && !build.profiled ? "this build takes no censuses; link it with -rtsopts"
+        : is_nonmoving && build.ghc < GhcVersion{9, 8} ? "its nonmoving collector takes no censuses; run it without -xn"
+                                                       : "";
+    if (!obstacle.empty()) {
+        if (plan.flags.empty() || request.breakdown || request.census_every) throw Error("{}", obstacle);
+        plan.shortfall = fmt::format("{} to see what the heap holds", obstacle);
+        return plan;
+    }
+
+    // A second breakdown is fatal to the runtime.
+    const Breakdown chosen = infer_breakdown(own, {});
+    if (chosen != Breakdown::Unknown && request.breakdown.value_or(chosen) != chosen)
+        throw Error("its own RTS flags already choose a heap profile by {}; remove that flag", option_word(chosen));
+    if (chosen == Breakdown::Unknown)
+        plan.flags.push_back(flag_for(request.breakdown.value_or(best_breakdown(build)), build));
+    plan.writes_hp_here = build.ghc < GhcVersion{9, 2};
+    if (!plan.writes_hp_here && !build.profiled) plan.flags.push_back("-po" + stem);
+    add_censuses(plan, build, request);
+    return plan;
+}
+
+}  // namespace heapscope

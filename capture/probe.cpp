@@ -1,0 +1,112 @@
+#include "capture/probe.h"
+
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <array>
+#include <charconv>
+#include <cstddef>
+
+#include "parsers/error.h"
+#include "parsers/executable/elf_file.h"
+#include "parsers/input/decode.h"
+#include "parsers/strings.h"
+
+namespace heapscope {
+namespace {
+
+/// A build that ignores +RTS --info would go on to run the program. This ends it when it asks for a heap.
+void forbid_a_heap() {
+    const auto load = [](std::size_t offset) {
+        return sock_filter{BPF_LD | BPF_W | BPF_ABS, 0, 0, static_cast<std::uint32_t>(offset)};
+    };
+    constexpr std::size_t length = offsetof(seccomp_data, args) + 8;
+    constexpr std::size_t protection = length + 8;
+    std::array<sock_filter, 10> filter{{load(offsetof(seccomp_data, nr)),
+                                        {BPF_JMP | BPF_JEQ, 0, 7, SYS_mmap},
+                                        load(protection),
+                                        {BPF_JMP | BPF_JEQ, 0, 5, PROT_NONE},
+                                        load(length + 4),
+                                        {BPF_JMP | BPF_JEQ, 0, 2, 0},
+                                        load(length),
+                                        {BPF_JMP | BPF_JGE, 0, 1, least_heap_reservation},
+                                        {BPF_RET, 0, 0, SECCOMP_RET_KILL_PROCESS},
+                                        {BPF_RET, 0, 0, SECCOMP_RET_ALLOW}}};
+    const rlimit no_core{};
+    setrlimit(RLIMIT_CORE, &no_core);
+    const sock_fprog program{filter.size(), filter.data()};
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 || prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) != 0)
+        _exit(126);
+    dup2(STDOUT_FILENO, STDERR_FILENO);
+}
+
+std::string ask(Command program, const std::vector<std::string>& arguments, std::string variable = " ") {
+    program.arguments.resize(1);
+    program.arguments.insert(program.arguments.end(), arguments.begin(), arguments.end());
+    program.runtime_variable = std::move(variable);
+    const Printed answer = run_for_output(program, forbid_a_heap);
+    if (answer.text.empty() && failure_of(answer.status).ends_with(" 126"))
+        throw Error(
+            "this system has no seccomp, without which it cannot be asked safely what it allows; run it with +RTS -hT "
+            "yourself");
+    return answer.text;
+}
+
+/// From a line such as `,("RTS way", "rts_thr")`.
+std::string_view field_of(std::string_view info, std::string_view name) {
+    const std::string start = fmt::format("(\"{}\", \"", name);
+    if (!contains(info, start)) return "";
+    info.remove_prefix(info.find(start) + start.size());
+    return info.substr(0, info.find("\")"));
+}
+
+bool is_haskell(const std::string& path) {
+    if (!looks_like_executable(Input(file_source(path, nullptr)).peek(4))) return false;
+    const ElfFile file(path);
+    return contains(file.bytes(), "libHSrts") || contains(file.bytes(), "RTS options are disabled");
+}
+
+}  // namespace
+
+GhcVersion GhcVersion::parse(std::string_view text) {
+    GhcVersion version;
+    for (int* const part : {&version.major, &version.minor}) {
+        const std::string_view digits = take_until(text, '.');
+        std::from_chars(digits.data(), digits.data() + digits.size(), *part);
+    }
+    return version;
+}
+
+Build probe_build(const Command& program) {
+    return about_file(program.arguments.front(), [&] {
+        if (!is_haskell(program.path))
+            throw Error(
+                "this is not an executable that GHC built, so it was not run. If it is a script, name the program that "
+                "it starts");
+        Build build;
+        std::string info = ask(program, {"+RTS", "-i1", "--info"});
+        if (contains(info, "Most RTS options are disabled")) {
+            build.access = FlagAccess::Safe;
+            info = ask(program, {"+RTS", "--info"});
+        } else if (field_of(info, "RTS way").empty()) {
+            build.access = FlagAccess::Environment;
+            if (contains(info, "error while loading")) throw Error("it cannot start: {}", trim(info));
+            info = ask(program, {}, "--info");
+        }
+        const std::string way = std::string(field_of(info, "RTS way")) + "_";
+        if (way == "_") throw Error("it takes no RTS flags, so it cannot be profiled; link it with -rtsopts");
+        build.ghc = GhcVersion::parse(field_of(info, "GHC version"));
+        build.profiled = contains(way, "_p_");
+        build.has_eventlog =
+            build.profiled || contains(way, "_l_") || contains(way, "_debug_") || build.ghc >= GhcVersion{9, 4};
+        build.built_in_flags = field_of(info, "Flag -with-rtsopts");
+        return build;
+    });
+}
+
+}  // namespace heapscope

@@ -1,0 +1,41 @@
+// Finds out what a program's build allows, without running any of its Haskell code.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+#include "capture/process.h"
+
+namespace heapscope {
+
+struct GhcVersion {
+    int major = 0;
+    int minor = 0;
+
+    [[nodiscard]] static GhcVersion parse(std::string_view text);
+    auto operator<=>(const GhcVersion&) const = default;
+};
+
+/// Which RTS flags it takes, as -rtsopts chose.
+enum class FlagAccess : std::uint8_t {
+    All,
+    Safe,         // the default: no census unless it is profiled, and no -i
+    Environment,  // all, but only from GHCRTS
+};
+
+struct Build {
+    FlagAccess access = FlagAccess::All;
+    GhcVersion ghc;
+    bool profiled = false;
+    bool has_eventlog = false;
+    std::string built_in_flags;  // from -with-rtsopts
+};
+
+/// Throws, with the flag to add, if it is no Haskell program or takes no RTS flags.
+[[nodiscard]] Build probe_build(const Command& program);
+
+/// The runtime reserves its heap with an inaccessible mapping of at least this size. That comes after it has read its
+/// flags, and before any Haskell code can run.
+constexpr std::uint32_t least_heap_reservation = 64 << 20;
+
+}  // namespace heapscope

@@ -1,0 +1,142 @@
+#include "capture/build_tools.h"
+#include "capture/recording.h"
+#include "cli/commands/commands.h"
+#include "cli/io/messages.h"
+#include "cli/io/output_file.h"
+#include "cli/io/run_folder.h"
+#include "cli/io/watcher.h"
+#include "cli/options/choice.h"
+#include "cli/options/document.h"
+#include "cli/options/input.h"
+#include "cli/options/policy.h"
+#include "parsers/error.h"
+#include "parsers/executable/names_file.h"
+#include "parsers/executable/reader.h"
+#include "parsers/quantity.h"
+#include "parsers/read.h"
+#include "render/describe/leaks.h"
+#include "render/describe/summary.h"
+#include "render/page/page.h"
+
+namespace heapscope {
+namespace {
+
+struct RecordCommand {
+    std::vector<std::string> arguments;
+    std::string folder_name;
+    Request request;
+    bool repeatable = false;
+    std::optional<Seconds> time_limit;
+    bool watch = false;
+    PolicyOptions rules;
+    DocumentOptions output;
+
+    void run() {
+        if (arguments.empty()) throw Error("name the program after --, as in heapscope record -- ./app ARGUMENT...");
+        if (repeatable && !request.census_every) request.census_every = 16 << 20;
+        const Policy policy = rules.load();
+        const Command program = program_behind(arguments, request);
+        const std::string name = std::filesystem::path(program.arguments.front()).filename();
+        const Build build = probe_build(program);
+        NewRunFolder folder(folder_name.empty() ? name + "-run" : folder_name);
+        const Plan plan = about_file(name, [&] { return plan_run(program, build, request, folder.path()); });
+        if (!plan.shortfall.empty()) print_warning(plan.shortfall);
+
+        // The program may be built again while it runs, so its names come from the file that is open now.
+        const std::unique_ptr<std::FILE, int (*)(std::FILE*)> kept(std::fopen(program.path.c_str(), "re"), std::fclose);
+        const std::string executable = kept ? fmt::format("/proc/self/fd/{}", fileno(kept.get())) : program.path;
+        Watcher watcher(folder.path() / (std::string(recorded_stem) + ".hp"), executable, policy, true);
+        const Ending ending =
+            record_run(program, build, plan, folder.path(), {time_limit, [&] { show_progress(watcher); }});
+
+        std::optional<Document> verdict;
+        try {
+            if (!folder.profiles().empty()) verdict = conclude(folder, executable, policy);
+        } catch (const Error& error) {
+            print_warning(error.what());
+        }
+        const std::string place = folder.commit(!ending.failure.empty() || !verdict);
+        if (verdict) output.print(*verdict);
+        if (!ending.failure.empty()) throw Error("{} {}; what it recorded is in {}", name, ending.failure, place);
+        if (!verdict) throw Error("{} left no profile that can be read; what there is lies in {}", name, place);
+        print_message(fmt::format("recorded the run in {}, and wrote {}/report.html", place, place));
+    }
+
+    /// Nothing that goes wrong with the view may end the recording.
+    void show_progress(Watcher& watcher) {
+        try {
+            if (watch) watcher.refresh();
+        } catch (const std::exception& error) {
+            print_warning(error.what());
+            watch = false;
+        }
+    }
+
+    /// Adds the executable's names and the page to the folder.
+    [[nodiscard]] Document conclude(const NewRunFolder& folder, const std::string& executable,
+                                    const Policy& policy) const {
+        std::vector<Profile> files = read_files(open_files(folder.profiles()), {.threads = default_threads()});
+        std::set<std::uint64_t> addresses;
+        for (const Profile& file : files) {
+            if (file.heap) addresses.merge(file.heap->addresses());
+        }
+        try {
+            if (!addresses.empty())
+                write_output(folder.path() / "names.tsv",
+                             write_names(files.emplace_back(read_executable(executable, addresses))));
+        } catch (const Error& error) {
+            print_warning(error.what());
+        }
+
+        const Analysis run(std::move(files), {});
+        const auto comparison = std::async(std::launch::async, [&] { return compare(run, {}, policy); }).share();
+        OutputFile page(folder.path() / "report.html");
+        write_page(run, comparison, std::nullopt, page.sink());
+        page.commit();
+        return request.time_only ? describe_summary(run, {}) : describe_leaks(run, comparison.get(), 10);
+    }
+};
+
+}  // namespace
+
+void add_record(CLI::App& app, std::vector<std::string> program) {
+    const auto record = std::make_shared<RecordCommand>();
+    record->arguments = std::move(program);
+    CLI::App& command =
+        *app.add_subcommand("record", "Run a program, take the best profile that it allows, and give the verdict");
+    command.add_option("-o,--output", record->folder_name, "The folder for the run (default: <program>-run here)")
+        ->type_name("FOLDER");
+    Choices<Breakdown> breakdowns;
+    using enum Breakdown;
+    for (const Breakdown breakdown :
+         {InfoTable, ClosureType, Stack, Module, Description, Type, Retainer, Biography, Era})
+        breakdowns.emplace_back(option_word(breakdown), breakdown);
+    CLI::Option* const by = add_choice(command, "--by", record->request.breakdown, breakdowns,
+                                       "The heap's breakdown; all but the first two need -prof");
+    command
+        .add_flag("--time-only", record->request.time_only,
+                  "Profile time and allocation, and take no censuses; it needs -prof")
+        ->excludes(by);
+    command.add_flag("--repeatable", record->repeatable, "Take censuses by allocation and not by the clock, for CI");
+    add_parsed(command, "--census-every", record->request.census_every, parse_bytes, "a size such as 4MiB",
+               "The same, after this much allocation (default: 16MiB)")
+        ->type_name("SIZE");
+    add_parsed(command, "--for", record->time_limit, parse_seconds, "a time such as 30s",
+               "Stop the program after this long, as Ctrl-C would")
+        ->type_name("TIME");
+    command.add_flag("--watch", record->watch, "Show the heap while the program runs");
+    record->output.add_to(command);
+    record->rules.add_leak_rules(command);
+
+    command.allow_extras();
+    command.footer(
+        "After --, give the program and its arguments, or cabal run, cabal test or cabal bench.\n\nExample:\n  "
+        "heapscope record --for 30s -- cabal run server -- --port 8080");
+    command.callback([record, &command] {
+        if (!command.remaining().empty())
+            throw Error("{}: this is no option of record; put -- before the program", command.remaining().front());
+        record->run();
+    });
+}
+
+}  // namespace heapscope

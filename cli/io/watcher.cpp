@@ -1,0 +1,31 @@
+#include "cli/io/watcher.h"
+
+#include <unistd.h>
+
+#include <iostream>
+
+#include "cli/io/terminal.h"
+#include "parsers/error.h"
+#include "parsers/executable/reader.h"
+#include "render/describe/watch.h"
+#include "render/document/rich_text.h"
+
+namespace heapscope {
+
+void Watcher::refresh() {
+    if (!follower_.read_more() || !follower_.profile().has_censuses()) return;
+    if (auto addresses = follower_.profile().heap->addresses(); !executable_.empty() && addresses != named_) {
+        names_ = about_file(executable_, [&] { return read_executable(executable_, addresses); });
+        named_ = std::move(addresses);
+    }
+    const Analysis run({follower_.profile(), names_}, {});
+    const Document view = describe_progress(run, compare(run, {}, policy_), {follower_.censuses(), follower_.peak()});
+    std::ostream& output = shares_output_ ? std::cerr : std::cout;
+    if (isatty(shares_output_ ? STDERR_FILENO : STDOUT_FILENO) != 0) {
+        output << "\x1b[H\x1b[2J" + write_text(view, detect_terminal()) << std::flush;
+    } else {
+        output << plain_text(view.verdict) + "\n" << std::flush;
+    }
+}
+
+}  // namespace heapscope
