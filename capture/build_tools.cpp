@@ -1,8 +1,10 @@
 #include "capture/build_tools.h"
 
+#include <strings.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 #include <map>
 
 #include "parsers/error.h"
@@ -40,6 +42,45 @@ GhcVersion compiler_version(const std::vector<std::string>& flags) {
     return GhcVersion::parse(run_for_output(Command::find({compiler, "--numeric-version"})).text);
 }
 
+/// The word that is neither a flag nor the value of one.
+std::optional<std::string> take_target(std::vector<std::string>& words) {
+    const auto takes_value = [](const std::string& word) {
+        return contains(" -w -f --with-compiler --flags --project-file --constraint ", " " + word + " ");
+    };
+    for (auto word = words.begin(); word != words.end(); ++word) {
+        if (word->starts_with('-') || (word != words.begin() && takes_value(word[-1]))) continue;
+        std::string target = std::move(*word);
+        words.erase(word);
+        return target;
+    }
+    return std::nullopt;
+}
+
+/// A package that is not installed finds its data files by a variable, which only `cabal run` itself sets. These are
+/// the variables of the packages in the working folder and just below it.
+std::vector<std::string> data_folder_variables() {
+    std::vector<std::string> variables;
+    std::filesystem::recursive_directory_iterator files(std::filesystem::current_path(),
+                                                        std::filesystem::directory_options::skip_permission_denied);
+    for (const auto& file : files) {
+        if (files.depth() >= 2 || file.path().filename().string().starts_with('.')) files.disable_recursion_pending();
+        if (file.path().extension() != ".cabal") continue;
+        std::string name;
+        std::string folder;
+        std::ifstream description(file.path());
+        for (std::string line; std::getline(description, line);) {
+            std::string_view value = line;
+            const std::string field(trim_end(take_until(value, ':')));
+            if (strcasecmp(field.c_str(), "name") == 0) name = trim(value);
+            if (strcasecmp(field.c_str(), "data-dir") == 0) folder = trim(value);
+        }
+        std::ranges::replace(name, '-', '_');
+        if (!name.empty())
+            variables.push_back(fmt::format("{}_datadir={}", name, (file.path().parent_path() / folder).string()));
+    }
+    return variables;
+}
+
 Command built_by_cabal(const std::vector<std::string>& arguments, const Request& request) {
     const std::map<std::string, std::pair<std::string, std::string>> actions{
         {"run", {"exes", ""}}, {"test", {"tests", "--enable-tests"}}, {"bench", {"benchmarks", "--enable-benchmarks"}}};
@@ -59,14 +100,14 @@ Command built_by_cabal(const std::vector<std::string>& arguments, const Request&
             program.emplace_back(word);
         return true;
     });
-    if (std::ranges::all_of(flags, [](const std::string& flag) { return flag.starts_with('-'); }))
-        flags.push_back(all_targets);
+    const std::string target = take_target(flags).value_or(all_targets);
     if (!enabling.empty()) flags.push_back(enabling);
     std::ranges::copy(helpful_flags(compiler_version(flags), request), std::back_inserter(flags));
 
     const auto cabal = [&](const std::string& verb) {
         Command command = Command::find({arguments.front(), verb});
         command.arguments.insert(command.arguments.end(), flags.begin(), flags.end());
+        command.arguments.push_back(target);
         return command;
     };
     // Standard output is the program's and the verdict's.
@@ -78,7 +119,10 @@ Command built_by_cabal(const std::vector<std::string>& arguments, const Request&
     if (listed.status != 0 || lines.empty())
         throw Error("cabal cannot tell which program to run; name one target, as in cabal {} NAME", action->first);
     program.front() = lines.substr(lines.rfind('\n') + 1);
-    return Command::find(std::move(program));
+    Command binary = Command::find(std::move(program));
+
+    binary.variables = data_folder_variables();
+    return binary;
 }
 
 }  // namespace

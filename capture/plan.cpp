@@ -27,7 +27,7 @@ std::vector<std::string> own_flags(const Command& program, const Build& build) {
 
 Breakdown best_breakdown(const Build& build) {
     if (build.profiled) return Breakdown::Stack;
-    return build.ghc >= GhcVersion{9, 2} ? Breakdown::InfoTable : Breakdown::ClosureType;
+    return build.ghc >= GhcVersion{9, 2} && build.has_fixed_addresses ? Breakdown::InfoTable : Breakdown::ClosureType;
 }
 
 std::string flag_for(Breakdown breakdown, const Build& build) {

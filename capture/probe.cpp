@@ -45,10 +45,10 @@ void forbid_a_heap() {
     dup2(STDOUT_FILENO, STDERR_FILENO);
 }
 
-std::string ask(Command program, const std::vector<std::string>& arguments, std::string variable = " ") {
+std::string ask(Command program, const std::vector<std::string>& arguments, const std::string& runtime_flags = "") {
     program.arguments.resize(1);
     program.arguments.insert(program.arguments.end(), arguments.begin(), arguments.end());
-    program.runtime_variable = std::move(variable);
+    program.variables = {"GHCRTS=" + runtime_flags};
     const Printed answer = run_for_output(program, forbid_a_heap);
     if (answer.text.empty() && failure_of(answer.status).ends_with(" 126"))
         throw Error(
@@ -104,6 +104,7 @@ Build probe_build(const Command& program) {
         build.profiled = contains(way, "_p_");
         build.has_eventlog =
             build.profiled || contains(way, "_l_") || contains(way, "_debug_") || build.ghc >= GhcVersion{9, 4};
+        build.has_fixed_addresses = !contains(way, "_dyn_") && !ElfFile(program.path).is_relocated();
         build.built_in_flags = field_of(info, "Flag -with-rtsopts");
         return build;
     });

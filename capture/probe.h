@@ -28,7 +28,8 @@ struct Build {
     GhcVersion ghc;
     bool profiled = false;
     bool has_eventlog = false;
-    std::string built_in_flags;  // from -with-rtsopts
+    bool has_fixed_addresses = false;  // so that its executable can name the bands of -hi
+    std::string built_in_flags;        // from -with-rtsopts
 };
 
 /// Throws, with the flag to add, if it is no Haskell program or takes no RTS flags.

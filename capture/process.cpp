@@ -39,8 +39,7 @@ Command Command::find(std::vector<std::string> arguments) {
 
 pid_t start_process(const Command& command, const std::function<void()>& prepare) {
     std::vector<std::string> arguments = command.arguments;
-    std::vector<std::string> environment;
-    if (!command.runtime_variable.empty()) environment.push_back("GHCRTS=" + command.runtime_variable);
+    std::vector<std::string> environment = command.variables;
     for (char* const* entry = environ; *entry != nullptr; ++entry) environment.emplace_back(*entry);
     const std::vector<char*> argument_pointers = c_strings(arguments);
     const std::vector<char*> environment_pointers = c_strings(environment);

@@ -12,7 +12,7 @@ namespace heapscope {
 struct Command {
     std::string path;                    // of the executable
     std::vector<std::string> arguments;  // from its own name on
-    std::string runtime_variable;        // a value for GHCRTS, before the one that it would inherit
+    std::vector<std::string> variables;  // as NAME=VALUE; they come before those that it inherits, and so hide them
 
     /// Looks the program up as a shell would. Throws if there is none.
     [[nodiscard]] static Command find(std::vector<std::string> arguments);

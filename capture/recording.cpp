@@ -96,7 +96,8 @@ pid_t launch(Command program, const Build& build, const Plan& plan, const HeldSi
     const auto prepare = [&] { signals.release(); };
     if (build.access == FlagAccess::Environment) {
         const char* const own = std::getenv("GHCRTS");  // NOLINT(concurrency-mt-unsafe): nothing sets any
-        program.runtime_variable = fmt::format("{} {}", fmt::join(plan.flags, " "), own != nullptr ? own : "");
+        program.variables.insert(program.variables.begin(),
+                                 fmt::format("GHCRTS={} {}", fmt::join(plan.flags, " "), own != nullptr ? own : ""));
         return start_with_passing_variable(program, prepare);
     }
     // They go first, since the runtime stops looking at `--`.
@@ -132,6 +133,8 @@ Ending record_run(Command program, const Build& build, const Plan& plan, const s
     Ending ending;
     Seconds next_sample = 0;
     Seconds next_second = 1;
+    constexpr Seconds grace = 30;
+    bool was_terminated = false;
     int status = 0;
     while (waitpid(process, &status, WNOHANG) == 0) {
         const Seconds now = std::chrono::duration<Seconds>(std::chrono::steady_clock::now() - started).count();
@@ -148,6 +151,9 @@ Ending record_run(Command program, const Build& build, const Plan& plan, const s
         }
         if (now >= supervision.time_limit.value_or(HUGE_VAL) && !std::exchange(ending.was_stopped, true))
             kill(process, SIGINT);
+        // A service may have a handler for SIGINT that does not end it.
+        if (now >= supervision.time_limit.value_or(HUGE_VAL) + grace && !std::exchange(was_terminated, true))
+            kill(process, SIGTERM);
         if (const auto signal = signals.next(now < 1 ? 5 : 25)) pass_on(*signal, process, ending);
     }
     // Ctrl-C may have ended the program before we saw it.

@@ -37,7 +37,7 @@ HeapChart panel_of(const LeakChart& chart, const Leak* leak) {
                                   ink::quiet});
     }
     if (leak != nullptr)
-        panel.overlays.push_back({"trend",
+        panel.overlays.push_back({"mean rate",
                                   {leak->since, leak->until},
                                   {leak->from, leak->from + leak->growth},
                                   chart.palette == Palette::Grey ? ink::text : ink::alarm,

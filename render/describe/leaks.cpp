@@ -157,11 +157,15 @@ std::string verdict_of(const Analysis& run, const LeakVerdict& leaks) {
     const Heap* const heap = run.live_heap();
     if (leaks.verdict == Verdict::Fail) {
         const Leak& worst = *leaks.failing.front().leak;
-        const bool is_alone = worst.suspects.size() == 1 && leaks.failing.size() == 1;
-        return fmt::format("{}: {} in {}{}.",
+        const std::string name = quote_name(heap->bands[worst.suspects.front().band].name);
+        const std::string where =
+            leaks.failing.size() > 1
+                ? fmt::format("{}; look first at {}", count_of(leaks.failing.size(), "finding"), name)
+            : worst.suspects.size() > 1 ? name + " and others"
+                                        : name;
+        return fmt::format("{}: {} in {}.",
                            worst.kind == LeakKind::BuildUp ? "Memory builds up" : "Memory keeps growing",
-                           format_bytes(growth_of(leaks.failing)),
-                           quote_name(heap->bands[worst.suspects.front().band].name), is_alone ? "" : " and others");
+                           format_bytes(growth_of(leaks.failing)), where);
     }
     if (!run.leaks().can_tell) return why_it_cannot_tell(run);
     if (!leaks.doubt.empty())

@@ -52,8 +52,9 @@ Document describe_progress(const Analysis& run, const Comparison& comparison, Ru
     std::vector<BandId> growing = rank_bands(heap, [&](BandId id) { return figures.bands[id].fitted_growth; }, rows);
     std::erase_if(growing, [&](BandId id) { return figures.bands[id].fitted_growth < figures.mean / 1000; });
     Table whole{.key = "heap",
-                .columns = {{"", "Whole heap over time", Unit::Sparkline}},
-                .rows = {{sparklines(with_only(heap, {}), 48).front()}}};
+                .label = "The whole heap",
+                .columns = {{"bytes", "Now", Unit::Size}, {"", "Over time", Unit::Sparkline}},
+                .rows = {{static_cast<double>(last.total), sparklines(with_only(heap, {}), 48).front()}}};
     document.sections.push_back(
         {.tables = {std::move(whole),
                     progress_table("largest", "Largest", heap, figures,

@@ -116,6 +116,8 @@ TEST_CASE("record builds what cabal would run, beside the project's own build", 
         const Json verdict(sandbox.ok("CABAL_DIR=$PWD/home heapscope record --format json -- cabal " + command));
         CHECK(verdict.text("/verdict") == "leak");
     }
+    CHECK_THAT(sandbox.ok("CABAL_DIR=$PWD/home heapscope record -- cabal run -- echo < /dev/null"),
+               Contains("Nothing\nJust \"/"));
     CHECK_THAT(sandbox.ok("ls"), Contains("app-run") && Contains("checks-run") && Contains("dist-heapscope") &&
                                      !Contains("dist-newstyle"));
 }

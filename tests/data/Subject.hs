@@ -45,6 +45,7 @@ main = do
     _ -> do
       print arguments
       lookupEnv "GHCRTS" >>= print
+      lookupEnv "demo_datadir" >>= print
       getCurrentDirectory >>= putStrLn
       getContents >>= putStr
   readIORef sessions >>= \table -> Map.size table `seq` pure ()
