@@ -25,11 +25,11 @@ std::string census_shortage(const Profile& profile) {
     }
     return fmt::format(
         "the profile has {}. Give the program more work, since an idle one takes none, or take them more often with "
-        "+RTS -i{}, which needs a build with -rtsopts",
+        "+RTS -i{}{}",
         censuses.empty()       ? "no censuses"
         : censuses.size() == 1 ? "only one census"
                                : "censuses of only one moment",
-        suggested_interval(heap));
+        suggested_interval(heap), profile.run.has_flag("-i") ? "" : ", which needs a build with -rtsopts");
 }
 
 std::string naming_shortage(const Heap& heap, const HeapFigures& figures) {

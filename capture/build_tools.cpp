@@ -101,6 +101,10 @@ Command built_by_cabal(const std::vector<std::string>& arguments, const Request&
         return true;
     });
     const std::string target = take_target(flags).value_or(all_targets);
+    // `cabal run` takes any further word for the program's.
+    auto place = program.begin() + 1;
+    while (const auto word = enabling.empty() ? take_target(flags) : std::nullopt)
+        place = program.insert(place, *word) + 1;
     if (!enabling.empty()) flags.push_back(enabling);
     std::ranges::copy(helpful_flags(compiler_version(flags), request), std::back_inserter(flags));
 

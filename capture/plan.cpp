@@ -5,6 +5,7 @@
 #include "capture/pacer.h"
 #include "parsers/band_names.h"
 #include "parsers/error.h"
+#include "parsers/model/run.h"
 #include "parsers/strings.h"
 
 namespace heapscope {
@@ -44,14 +45,20 @@ std::string flag_for(Breakdown breakdown, const Build& build) {
     return flag;
 }
 
-void add_censuses(Plan& plan, const Build& build, const Request& request) {
+void add_censuses(Plan& plan, const Build& build, const Request& request, const Run& own) {
     if (build.access == FlagAccess::Safe) {
         if (request.census_every) throw Error("--repeatable needs control of the censuses; link it with -rtsopts");
         plan.shortfall =
             "this build takes a census only every 0.1 s; link it with -rtsopts to have as many as the run needs";
     } else if (request.census_every) {
         // Without the timer, threads take their turns by allocation too.
-        plan.flags.insert(plan.flags.end(), {"-V0", "-i0", fmt::format("-A{}", *request.census_every)});
+        plan.flags.insert(plan.flags.end(), {"-V0", "-i0"});
+        if (own.has_flag("-A") || own.has_flag("-M")) {
+            plan.shortfall =
+                "the program sets its own -A or -M, so it keeps its nursery, and each collection is a census";
+        } else {
+            plan.flags.push_back(fmt::format("-A{}", *request.census_every));
+        }
     } else if (can_pace()) {
         plan.is_paced = true;
         const std::vector<std::string> flags = flags_for_pacing();
@@ -66,11 +73,17 @@ Plan plan_run(const Command& program, const Build& build, const Request& request
     if (build.access == FlagAccess::Environment && contains(stem, " "))
         throw Error(
             "it takes RTS flags only from GHCRTS, which cannot hold a folder with a blank; choose another with -o");
+    const Run own{.rts_flags = own_flags(program, build)};
+    if (own.has_flag("-po") || own.has_flag("-ol"))
+        throw Error(
+            "its own RTS flag -po or -ol would send the profile elsewhere; remove that, and name the folder with -o");
+    // The runtime writes only one file of statistics.
+    const bool has_statistics = own.has_flag("-s") || own.has_flag("-S") || own.has_flag("-t");
     Plan plan;
     // The ticks of a time profile can garble an eventlog.
     if (build.has_eventlog && !build.profiled) {
         plan.flags = {"-l-agu", "-ol" + stem + ".eventlog"};
-    } else if (build.access != FlagAccess::Safe) {
+    } else if (build.access != FlagAccess::Safe && !has_statistics) {
         plan.flags = {"-S" + stem + ".txt"};
     }
     if (build.profiled) plan.flags.insert(plan.flags.end(), {"-P", "-L200", "-po" + stem});
@@ -79,8 +92,7 @@ Plan plan_run(const Command& program, const Build& build, const Request& request
         return plan;
     }
 
-    const std::vector<std::string> own = own_flags(program, build);
-    const bool is_nonmoving = std::ranges::count(own, "-xn") + std::ranges::count(own, "--nonmoving-gc") > 0;
+    const bool is_nonmoving = own.has_flag("-xn") || own.has_flag("--nonmoving-gc");
     const std::string_view obstacle =
         build.access == FlagAccess::Safe && !build.profiled ? "this build takes no censuses; link it with -rtsopts"
         : is_nonmoving && build.ghc < GhcVersion{9, 8} ? "its nonmoving collector takes no censuses; run it without -xn"
@@ -92,14 +104,14 @@ Plan plan_run(const Command& program, const Build& build, const Request& request
     }
 
     // A second breakdown is fatal to the runtime.
-    const Breakdown chosen = infer_breakdown(own, {});
+    const Breakdown chosen = infer_breakdown(own.rts_flags, {});
     if (chosen != Breakdown::Unknown && request.breakdown.value_or(chosen) != chosen)
         throw Error("its own RTS flags already choose a heap profile by {}; remove that flag", option_word(chosen));
     if (chosen == Breakdown::Unknown)
         plan.flags.push_back(flag_for(request.breakdown.value_or(best_breakdown(build)), build));
     plan.writes_hp_here = build.ghc < GhcVersion{9, 2};
     if (!plan.writes_hp_here && !build.profiled) plan.flags.push_back("-po" + stem);
-    add_censuses(plan, build, request);
+    add_censuses(plan, build, request, own);
     return plan;
 }
 

@@ -1,5 +1,6 @@
 #include "capture/recording.h"
 
+#include <fcntl.h>
 #include <fmt/ranges.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -22,8 +23,11 @@ class HeldSignals {
 public:
     HeldSignals() {
         sigemptyset(&held_);
-        for (const int signal : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2})
+        for (const int signal : {SIGCHLD, SIGINT, SIGTERM, SIGQUIT, SIGUSR1, SIGUSR2, SIGPIPE})
             sigaddset(&held_, signal);
+        struct sigaction on_hang_up{};
+        sigaction(SIGHUP, nullptr, &on_hang_up);
+        if (on_hang_up.sa_handler != SIG_IGN) sigaddset(&held_, SIGHUP);  // nohup is not to be undone
         pthread_sigmask(SIG_BLOCK, &held_, &before_);
     }
     HeldSignals(const HeldSignals&) = delete;
@@ -92,8 +96,22 @@ Usage usage_of(pid_t process) {
             (resident - shared) * page};
 }
 
+bool is_in_foreground() {
+    const int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC);
+    if (terminal < 0) return false;
+    const bool is_ours = tcgetpgrp(terminal) == getpgrp();
+    close(terminal);
+    return is_ours;
+}
+
 pid_t launch(Command program, const Build& build, const Plan& plan, const HeldSignals& signals) {
-    const auto prepare = [&] { signals.release(); };
+    // A signal to our whole group, as timeout sends, would kill the program before it could finish its files. Only a
+    // program in a terminal's foreground must stay in the group, to keep that terminal.
+    const bool leaves_group = !is_in_foreground();
+    const auto prepare = [&] {
+        if (leaves_group) setpgid(0, 0);
+        signals.release();
+    };
     if (build.access == FlagAccess::Environment) {
         const char* const own = std::getenv("GHCRTS");  // NOLINT(concurrency-mt-unsafe): nothing sets any
         program.variables.insert(program.variables.begin(),
@@ -108,19 +126,44 @@ pid_t launch(Command program, const Build& build, const Plan& plan, const HeldSi
 }
 
 /// Only SIGINT lets the runtime finish its files, and a second one kills it, so it gets exactly one first.
-void pass_on(const siginfo_t& signal, pid_t process, Ending& ending) {
-    const int number = signal.si_signo;
-    if (number == SIGCHLD) return;
-    const bool asks_to_stop = number == SIGINT || number == SIGTERM || number == SIGHUP;
-    const bool is_from_terminal = signal.si_code == SI_KERNEL && number != SIGHUP;  // so the program has it too
-    if (!is_from_terminal) kill(process, asks_to_stop && !ending.was_stopped ? SIGINT : number);
-    ending.was_stopped = ending.was_stopped || asks_to_stop;
-}
+class Stopper {
+public:
+    explicit Stopper(pid_t process) : process_(process) {}
+
+    void pass_on(const siginfo_t& signal, Seconds now) {
+        const int number = signal.si_signo;
+        if (number == SIGCHLD || number == SIGPIPE) return;
+        const bool has_it_too = signal.si_code == SI_KERNEL && number != SIGHUP && getpgid(process_) == getpgrp();
+        const bool asks_to_stop = number == SIGINT || number == SIGTERM || number == SIGHUP;
+        if (asks_to_stop && !asked_at_) {
+            asked_at_ = now;
+            if (!has_it_too) kill(process_, SIGINT);
+        } else if (!has_it_too && !(asks_to_stop && now < *asked_at_ + echo)) {
+            kill(process_, number);
+        }
+    }
+
+    /// A service may have a handler for SIGINT that does not end it.
+    void enforce(Seconds time_limit, Seconds now) {
+        if (now >= time_limit && !asked_at_) pass_on({.si_signo = SIGINT}, now);
+        if (now >= time_limit + grace && !std::exchange(was_terminated_, true)) kill(process_, SIGTERM);
+    }
+
+    [[nodiscard]] bool has_asked() const { return asked_at_.has_value(); }
+
+private:
+    static constexpr Seconds echo = 1;  // one request can arrive twice: for us, and for our group
+    static constexpr Seconds grace = 30;
+
+    pid_t process_;
+    std::optional<Seconds> asked_at_;
+    bool was_terminated_ = false;
+};
 
 }  // namespace
 
-Ending record_run(Command program, const Build& build, const Plan& plan, const std::filesystem::path& folder,
-                  const Supervision& supervision) {
+std::string record_run(Command program, const Build& build, const Plan& plan, const std::filesystem::path& folder,
+                       const Supervision& supervision) {
     const HeldSignals signals;
     std::optional<HeapProfileLink> link;
     if (plan.writes_hp_here) link.emplace(program, folder);
@@ -130,11 +173,10 @@ Ending record_run(Command program, const Build& build, const Plan& plan, const s
     resident << "seconds\tresident_bytes\n";
 
     Pacer pacer(process);
-    Ending ending;
+    Stopper stopper(process);
     Seconds next_sample = 0;
     Seconds next_second = 1;
-    constexpr Seconds grace = 30;
-    bool was_terminated = false;
+
     int status = 0;
     while (waitpid(process, &status, WNOHANG) == 0) {
         const Seconds now = std::chrono::duration<Seconds>(std::chrono::steady_clock::now() - started).count();
@@ -149,18 +191,14 @@ Ending record_run(Command program, const Build& build, const Plan& plan, const s
             supervision.every_second();
             next_second = now + 1;
         }
-        if (now >= supervision.time_limit.value_or(HUGE_VAL) && !std::exchange(ending.was_stopped, true))
-            kill(process, SIGINT);
-        // A service may have a handler for SIGINT that does not end it.
-        if (now >= supervision.time_limit.value_or(HUGE_VAL) + grace && !std::exchange(was_terminated, true))
-            kill(process, SIGTERM);
-        if (const auto signal = signals.next(now < 1 ? 5 : 25)) pass_on(*signal, process, ending);
+        stopper.enforce(supervision.time_limit.value_or(HUGE_VAL), now);
+        if (const auto signal = signals.next(now < 1 ? 5 : 25)) stopper.pass_on(*signal, now);
     }
     // Ctrl-C may have ended the program before we saw it.
-    while (const auto signal = signals.next(0)) ending.was_stopped = ending.was_stopped || signal->si_signo == SIGINT;
+    bool was_asked = stopper.has_asked();
+    while (const auto signal = signals.next(0)) was_asked = was_asked || signal->si_signo == SIGINT;
     const bool was_interrupted = WIFSIGNALED(status) ? WTERMSIG(status) == SIGINT : WEXITSTATUS(status) == 128 + SIGINT;
-    if (!(ending.was_stopped && was_interrupted)) ending.failure = failure_of(status);
-    return ending;
+    return was_asked && was_interrupted ? "" : failure_of(status);
 }
 
 }  // namespace heapscope

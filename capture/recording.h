@@ -12,13 +12,9 @@ struct Supervision {
     std::function<void()> every_second;
 };
 
-struct Ending {
-    std::string failure;  // empty if it succeeded, or ended because it was asked to
-    bool was_stopped = false;
-};
-
-/// Leaves the runtime's files in `folder`, and the process's resident memory over time.
-[[nodiscard]] Ending record_run(Command program, const Build& build, const Plan& plan,
-                                const std::filesystem::path& folder, const Supervision& supervision);
+/// Leaves the runtime's files in `folder`, and the process's resident memory over time. Says how the program failed,
+/// or nothing if it succeeded or ended because it was asked to.
+[[nodiscard]] std::string record_run(Command program, const Build& build, const Plan& plan,
+                                     const std::filesystem::path& folder, const Supervision& supervision);
 
 }  // namespace heapscope

@@ -44,7 +44,11 @@ Profile read_input(const std::string& name, Input& input, const ReadOptions& opt
         return looks_like_executable(input.peek(4)) ? read_executable(name, options.info_tables_wanted)
                                                     : read_any_format(input, options);
     });
-    profile.file = file_name_of(name);
+    // The files of all run folders have the same names, so those keep the folder's.
+    const std::filesystem::path folder = std::filesystem::path(name).parent_path();
+    std::error_code ignored;
+    const bool is_recorded = !folder.empty() && std::filesystem::exists(folder / run_index_name, ignored);
+    profile.file = (is_recorded ? folder.filename() : "") / file_name_of(name);
     Diagnostics& diagnostics = profile.diagnostics;
     if (diagnostics.unlisted > 0)
         diagnostics.warnings.push_back(fmt::format("and {} more such places", diagnostics.unlisted));

@@ -72,7 +72,11 @@ HeapFigures measure_bands(const Heap& heap, std::size_t band_count, SizesOf size
 
 }  // namespace
 
-std::vector<double> census_weights(const Heap& heap) { return trapezoid_weights(heap.censuses, &Census::running_time); }
+std::vector<double> census_weights(const Heap& heap) {
+    if (!heap.is_by_allocation) return trapezoid_weights(heap.censuses, &Census::running_time);
+    return trapezoid_weights(heap.censuses,
+                             [&](const Census& census) { return static_cast<double>(&census - heap.censuses.data()); });
+}
 
 HeapFigures measure(const Heap& heap) { return measure_bands(heap, heap.bands.size(), std::mem_fn(&Census::sizes)); }
 

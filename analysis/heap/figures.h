@@ -40,7 +40,8 @@ struct HeapFigures {
 /// How much of a -hi heap is in bands that no IPE record names. 0 for any other heap.
 [[nodiscard]] double unnamed_share(const Heap& heap, const HeapFigures& figures);
 
-/// The share of the run that each census stands for, by the trapezoid rule. Equal shares if no time passes.
+/// The share of the run that each census stands for, by the trapezoid rule. Equal shares if no time passes, or if
+/// censuses were taken by allocation, which makes the mean as repeatable as they are.
 [[nodiscard]] std::vector<double> census_weights(const Heap& heap);
 
 /// The first `top` bands by falling `score`, and then by name; 0 is all. The remainder is not among them.

@@ -173,7 +173,10 @@ void keep_only(Heap& heap, std::span<const BandId> kept) {
 
 Heap with_only(const Heap& heap, std::span<const BandId> kept) {
     BandMapping mapping = map_to_kept(heap.bands, kept);
-    Heap result{.breakdown = heap.breakdown, .clock = heap.clock, .bands = std::move(mapping.bands)};
+    Heap result{.breakdown = heap.breakdown,
+                .clock = heap.clock,
+                .bands = std::move(mapping.bands),
+                .is_by_allocation = heap.is_by_allocation};
     result.censuses.reserve(heap.censuses.size());
     for (const Census& census : heap.censuses)
         result.censuses.push_back(with_only(census, mapping.new_ids, BandId(kept.size())));

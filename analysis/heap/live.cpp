@@ -94,6 +94,7 @@ Heap with_uncounted(Heap heap, const std::vector<Bytes>& uncounted, const Filter
             continue;
         }
         if (rest != census.sizes.end()) rest->band = BandId(id + 1);
+        census.sizes.reserve(census.sizes.size() + 1);  // left to itself, it would double
         census.sizes.push_back({id, uncounted[i]});
     }
     return heap;

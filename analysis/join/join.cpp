@@ -80,6 +80,7 @@ Profile join_run(std::vector<Profile> files) {
         throw Error("{} are not from one run: their stacks differ. To compare two runs, use heapscope diff", run.file);
     }
     if (run.heap && run.heap->breakdown == Breakdown::Retainer) name_retainers(*run.heap, run.retainer_sets);
+    if (run.heap) run.heap->is_by_allocation = std::ranges::count(run.run.rts_flags, "-i0") > 0;
     if (run.heap && run.runtime) subtract_pauses(*run.heap, *run.runtime);
     if (run.heap && !run.info_tables.empty()) name_info_tables(*run.heap, run.info_tables);
     for (TickyCounter& counter : run.ticky) {

@@ -74,8 +74,13 @@ Sign heaps_differ(const Profile& a, const Profile& b) {
     if (b.has_censuses() && a.diagnostics.complete() && !a.run.ghc_version.empty())
         return "only one of them was run with a heap profile";
     if (!a.heap || !a.heap->closed || !b.runtime || !b.runtime->stated.mutator_cpu) return "";
-    const auto [shorter, longer] = std::minmax(*a.heap->closed, *b.runtime->stated.mutator_cpu);
-    return longer > 1.5 * shorter + 0.1 ? "they ran for different times" : "";
+    // A profiled build's .hp file counts the time of its censuses too.
+    const RuntimeTotals& stated = b.runtime->stated;
+    const auto exceeds = [](Seconds longer, Seconds shorter) { return longer > 1.5 * shorter + 0.1; };
+    return exceeds(*stated.mutator_cpu, *a.heap->closed) ||
+                   exceeds(*a.heap->closed, stated.total_cpu.value_or(*stated.mutator_cpu))
+               ? "they ran for different times"
+               : "";
 }
 
 Sign allocations_differ(const Profile& a, const Profile& b) {
@@ -97,7 +102,7 @@ Sign allocations_differ(const Profile& a, const Profile& b) {
 }  // namespace
 
 std::string_view sign_of_two_runs(const Profile& a, const Profile& b) {
-    if (a.format == b.format) return "a run writes only one file of this kind";
+    if (a.format == b.format && a.format != FileKind::Executable) return "a run writes only one file of this kind";
     if (b.format == FileKind::Executable && a.format != FileKind::Snapshot)
         return "";  // its reader has held it against the addresses
     if (a.format == FileKind::Snapshot || b.format == FileKind::Snapshot)

@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "capture/build_tools.h"
 #include "capture/recording.h"
 #include "cli/commands/commands.h"
@@ -46,8 +48,10 @@ struct RecordCommand {
         const std::unique_ptr<std::FILE, int (*)(std::FILE*)> kept(std::fopen(program.path.c_str(), "re"), std::fclose);
         const std::string executable = kept ? fmt::format("/proc/self/fd/{}", fileno(kept.get())) : program.path;
         Watcher watcher(folder.path() / (std::string(recorded_stem) + ".hp"), executable, policy, true);
-        const Ending ending =
+        const std::string failure =
             record_run(program, build, plan, folder.path(), {time_limit, [&] { show_progress(watcher); }});
+
+        std::signal(SIGPIPE, SIG_IGN);  // a reader that has gone must not cost the run
 
         std::optional<Document> verdict;
         try {
@@ -55,9 +59,9 @@ struct RecordCommand {
         } catch (const Error& error) {
             print_warning(error.what());
         }
-        const std::string place = folder.commit(!ending.failure.empty() || !verdict);
+        const std::string place = folder.commit(!failure.empty() || !verdict);
         if (verdict) output.print(*verdict);
-        if (!ending.failure.empty()) throw Error("{} {}; what it recorded is in {}", name, ending.failure, place);
+        if (!failure.empty()) throw Error("{} {}; what it recorded is in {}", name, failure, place);
         if (!verdict) throw Error("{} left no profile that can be read; what there is lies in {}", name, place);
         print_message(fmt::format("recorded the run in {}, and wrote {}/report.html", place, place));
     }

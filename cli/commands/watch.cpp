@@ -21,7 +21,8 @@ struct WatchCommand {
     void run() const {
         const std::string path = std::filesystem::is_directory(file) ? file + "/run.hp" : file;
         if (!std::filesystem::exists(path)) print_message("waiting for " + path);
-        Watcher watcher(path, executable, rules.load(), false);
+        const bool has_names = executable.empty() && std::filesystem::exists(file + "/names.tsv");
+        Watcher watcher(path, has_names ? file + "/names.tsv" : executable, rules.load(), false);
         for (watcher.refresh(); keep_going || !watcher.has_finished(); watcher.refresh())
             std::this_thread::sleep_for(std::chrono::duration<Seconds>(std::max(0.01, interval)));
     }

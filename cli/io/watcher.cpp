@@ -5,8 +5,7 @@
 #include <iostream>
 
 #include "cli/io/terminal.h"
-#include "parsers/error.h"
-#include "parsers/executable/reader.h"
+#include "parsers/read.h"
 #include "render/describe/watch.h"
 #include "render/document/rich_text.h"
 
@@ -15,7 +14,7 @@ namespace heapscope {
 void Watcher::refresh() {
     if (!follower_.read_more() || !follower_.profile().has_censuses()) return;
     if (auto addresses = follower_.profile().heap->addresses(); !executable_.empty() && addresses != named_) {
-        names_ = about_file(executable_, [&] { return read_executable(executable_, addresses); });
+        names_ = read_file(executable_, {.info_tables_wanted = addresses});
         named_ = std::move(addresses);
     }
     const Analysis run({follower_.profile(), names_}, {});

@@ -70,6 +70,7 @@ struct Heap {
     std::optional<Seconds> opened;
     std::optional<Seconds> closed;
 
+    bool is_by_allocation = false;  // its censuses are one at each collection, as under +RTS -i0
     bool is_filtered = false;  // by the runtime, as with +RTS -hcNAME, so that the censuses are meant to miss the rest
     bool lacks_many = false;   // an eventlog of -hr leaves out the band MANY
 

@@ -82,6 +82,9 @@ TEST_CASE("a service is stopped with its files whole, and a failure costs no ear
         CHECK(Json(sandbox.ok("heapscope summary run --format json")).at("/complete") == true);
     }
 
+    sandbox.ok("timeout --preserve-status 1.5 heapscope record -o run -- ./subject serve");
+    CHECK(Json(sandbox.ok("heapscope summary run --format json")).at("/complete") == true);
+
     const std::string earlier = sandbox.read("run/run.hp");
     const Outcome failed = sandbox.run("heapscope record -o run -- ./subject fail");
     CHECK(failed.status == 2);
@@ -93,7 +96,7 @@ TEST_CASE("a service is stopped with its files whole, and a failure costs no ear
     CHECK_THAT(sandbox.run("heapscope record -o run -- ./subject leak").err, Contains("notes.txt"));
     CHECK(sandbox.read("run/notes.txt") == "mine");
 
-    compile_subject(sandbox, "-rtsopts -fforce-recomp");
+    compile_subject(sandbox, fmt::format("-rtsopts -fforce-recomp {}", with_eventlog));
     const auto sizes = [&] {
         return sandbox.ok(
             "heapscope record --repeatable -o same -- ./subject leak > /dev/null && heapscope export same --to csv "
@@ -101,7 +104,13 @@ TEST_CASE("a service is stopped with its files whole, and a failure costs no ear
     };
     const std::string first = sizes();
     CHECK_THAT(first, Contains("Session,"));
+    sandbox.ok("heapscope check same --save-baseline same.json");
     CHECK(first == sizes());
+    CHECK(sandbox.run("heapscope check same --baseline same.json --max-mean 0.2% --max-peak 0.2% --floor 0").status ==
+          0);
+
+    sandbox.ok("GHCRTS=-smine.txt heapscope record -o own -- ./subject leak");
+    CHECK_THAT(sandbox.read("mine.txt"), Contains("bytes allocated in the heap"));
 }
 
 TEST_CASE("record builds what cabal would run, beside the project's own build", "[.][peers][record]") {
