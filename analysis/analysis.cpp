@@ -8,7 +8,6 @@
 #include "analysis/tree/filter.h"
 
 namespace heapscope {
-namespace {
 
 template <class Value>
 class Lazy {
@@ -24,8 +23,6 @@ private:
     mutable std::mutex mutex_;
     mutable std::optional<Value> value_;
 };
-
-}  // namespace
 
 struct Analysis::Parts {
     Profile profile;
