@@ -135,28 +135,28 @@ public:
         if (number == SIGCHLD || number == SIGPIPE) return;
         const bool has_it_too = signal.si_code == SI_KERNEL && number != SIGHUP && getpgid(process_) == getpgrp();
         const bool asks_to_stop = number == SIGINT || number == SIGTERM || number == SIGHUP;
-        if (asks_to_stop && !asked_at_) {
+        if (asks_to_stop && !has_asked()) {
             asked_at_ = now;
             if (!has_it_too) kill(process_, SIGINT);
-        } else if (!has_it_too && !(asks_to_stop && now < *asked_at_ + echo)) {
+        } else if (!has_it_too && !(asks_to_stop && now < asked_at_ + echo)) {
             kill(process_, number);
         }
     }
 
     /// A service may have a handler for SIGINT that does not end it.
     void enforce(Seconds time_limit, Seconds now) {
-        if (now >= time_limit && !asked_at_) pass_on({.si_signo = SIGINT}, now);
+        if (now >= time_limit && !has_asked()) pass_on({.si_signo = SIGINT}, now);
         if (now >= time_limit + grace && !std::exchange(was_terminated_, true)) kill(process_, SIGTERM);
     }
 
-    [[nodiscard]] bool has_asked() const { return asked_at_.has_value(); }
+    [[nodiscard]] bool has_asked() const { return asked_at_ >= 0; }
 
 private:
     static constexpr Seconds echo = 1;  // one request can arrive twice: for us, and for our group
     static constexpr Seconds grace = 30;
 
     pid_t process_;
-    std::optional<Seconds> asked_at_;
+    Seconds asked_at_ = -1;
     bool was_terminated_ = false;
 };
 
