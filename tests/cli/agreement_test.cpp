@@ -40,7 +40,7 @@ std::string pooled_leak(std::string_view leaking, std::string_view noisy, std::s
 
 }  // namespace
 
-TEST_CASE("leaks, check and report reach one verdict", "[cli][agreement]") {
+TEST_CASE("leaks, check and report reach one verdict", "[cli][agreement][unsanitized]") {
     const std::string options = GENERATE("", "--exclude a", "--since 0.02 --allow-unfinished", "--config accept.toml");
     const Sandbox sandbox;
     sandbox.write("accept.toml", "[[accept]]\nmatch = 'e'\nreason = 'known'\nup_to = '8MB'\n");
@@ -90,7 +90,7 @@ TEST_CASE("report takes the rules and the baselines as check does", "[cli][agree
     CHECK(page_data(sandbox.ok("heapscope report large.hp -o - " + options)).text("/verdict/key") == verdict);
 }
 
-TEST_CASE("summary, diff, check and report give one peak and one mean", "[cli][agreement]") {
+TEST_CASE("summary, diff, check and report give one peak and one mean", "[cli][agreement][unsanitized]") {
     const std::string options = GENERATE("", "--exclude a --since 0.02");
     const Sandbox sandbox;
     std::size_t compared = 0;
