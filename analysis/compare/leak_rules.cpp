@@ -57,6 +57,15 @@ private:
     }
 };
 
+/// A pile belongs to the whole heap. Which bands a census catches in it varies, so the baseline's may have had others.
+bool had_as_high_a_pile(const Measurements& baseline, const Measurements& run, const Leak& pile) {
+    if (pile.kind != LeakKind::BuildUp || !baseline.heap || !run.heap) return false;
+    const BandMeasurements& before = baseline.heap->whole;
+    const BandMeasurements& now = run.heap->whole;
+    return std::max(now.peak - before.peak, now.mean - before.mean) <= pile.growth / (2 * worsening) &&
+           before.peak - before.mean >= (now.peak - now.mean) / 2;
+}
+
 /// Whether most of the baselines say so.
 template <class Test>
 bool most_baselines(const Gate& gate, Test test) {
@@ -74,7 +83,8 @@ std::string excuse_for(const Leak& leak, const Suspect& suspect, const Gate& gat
     if (!gate.policy.leaks) return "the rules say not to fail on leaks";
     if (const Acceptance* const accepted = acceptances.of(growth)) return "accepted: " + accepted->reason;
     const bool is_old = most_baselines(gate, [&](const auto& baseline) {
-        return BandPair(growth.key, *baseline, gate.now()).had(leak.kind, growth.amount);
+        return had_as_high_a_pile(*baseline, gate.now(), leak) ||
+               BandPair(growth.key, *baseline, gate.now()).had(leak.kind, growth.amount);
     });
     return is_old ? "the baseline has it too" : "";
 }

@@ -168,10 +168,10 @@ TEST_CASE("with the real compiler, the gate passes healthy runs and names each p
     sandbox.ok("ghc -v0 -O -prof -fprof-auto-top -rtsopts -outputdir objects -o ingest $ROOT/tests/data/Ingest.hs");
     for (const std::string load : {"window", "memo", "batches", "compact"}) {
         const auto check = [&](std::string_view fault, std::string_view options) {
-            return sandbox.run(
-                fmt::format("./ingest {} {} +RTS -hc -i0.001 -P > /dev/null && heapscope check ingest.hp ingest.prof "
-                            "--format json {}",
-                            load, fault, options));
+            return sandbox.run(fmt::format(
+                "./ingest {} {} +RTS -hc -V0 -i0 -A2m -P > /dev/null && heapscope check ingest.hp ingest.prof "
+                "--format json {}",
+                load, fault, options));
         };
         CAPTURE(load);
         REQUIRE(check("none", "--save-baseline base.json").status == 0);
