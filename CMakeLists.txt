@@ -24,7 +24,7 @@ include(cmake/Layer.cmake)
 
 add_layer(parsers
   PUBLIC tsl::robin_map fmt::fmt Threads::Threads
-  PRIVATE Boost::headers PkgConfig::elfutils PkgConfig::glib PkgConfig::rapidjson PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB Iconv::Iconv)
+  PRIVATE Boost::headers PkgConfig::elfutils PkgConfig::glib PkgConfig::rapidjson PkgConfig::xxhash PkgConfig::zstd protozero ZLIB::ZLIB Iconv::Iconv)
 add_layer(analysis PUBLIC heapscope_parsers PRIVATE Boost::headers)
 add_layer(render PUBLIC heapscope_analysis PRIVATE PkgConfig::pangocairo PkgConfig::rapidjson protozero ZLIB::ZLIB)
 include(cmake/Page.cmake)

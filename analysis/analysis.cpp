@@ -4,6 +4,8 @@
 
 #include "analysis/heap/live.h"
 #include "analysis/join/join.h"
+#include "analysis/retainers/leak_holders.h"
+#include "analysis/retainers/retainers.h"
 #include "analysis/shortage.h"
 #include "analysis/tree/filter.h"
 
@@ -36,6 +38,8 @@ struct Analysis::Parts {
     Lazy<std::optional<Heap>> live_heap;
     Lazy<HeapFigures> live_figures;
     Lazy<LeakReport> leaks;
+    Lazy<Holders> holders_up_to_last;
+    Lazy<Holders> holders_up_to_largest;
     Lazy<std::shared_ptr<const Measurements>> measurements;
 };
 
@@ -107,6 +111,30 @@ const LeakReport& Analysis::leaks() const {
                    ? find_leaks(*heap, live_figures(), {selection().own_modules}, allocated_up_to(*heap, profile()))
                    : LeakReport{};
     });
+}
+
+const Holder* Analysis::holder_of(const Leak& leak) const {
+    const std::vector<Snapshot>& snapshots = profile().snapshots;
+    if (snapshots.empty()) return nullptr;
+    return holder_for(leak, *live_heap(), [&](bool up_to_the_largest) -> const Holders& {
+        const auto chosen = choose_snapshots(profile(), up_to_the_largest);
+        const Lazy<Holders>& holders =
+            chosen.second == &snapshots.back() ? parts_->holders_up_to_last : parts_->holders_up_to_largest;
+        return holders.get([&] { return find_holders(chosen.first, *chosen.second, {selection().own_modules}, 50); });
+    });
+}
+
+Holders Analysis::holders_by_growth(std::size_t top) const {
+    const auto [before, now] = choose_snapshots(profile(), true);
+    return find_holders(before, *now, {selection().own_modules}, top);
+}
+
+Holders Analysis::holders_by_size(std::size_t top) const {
+    return find_holders(nullptr, *choose_snapshots(profile(), true).second, {selection().own_modules}, top);
+}
+
+Holders Analysis::holders_of(const std::vector<std::string>& patterns, std::size_t top) const {
+    return find_holders_of(patterns, *choose_snapshots(profile(), true).second, {selection().own_modules}, top);
 }
 
 const std::shared_ptr<const Measurements>& Analysis::measurements() const {

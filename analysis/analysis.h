@@ -6,6 +6,7 @@
 #include "analysis/compare/measurements.h"
 #include "analysis/heap/figures.h"
 #include "analysis/leaks/leaks.h"
+#include "analysis/retainers/holder.h"
 #include "analysis/runtime.h"
 #include "analysis/selection.h"
 #include "analysis/tree/overheads.h"
@@ -37,6 +38,14 @@ public:
     [[nodiscard]] const Heap* live_heap() const;
     [[nodiscard]] const HeapFigures& live_figures() const;
     [[nodiscard]] const LeakReport& leaks() const;
+    /// What keeps a leak's objects alive. Null if the run has no snapshots, or they do not show it.
+    [[nodiscard]] const Holder* holder_of(const Leak& leak) const;
+    /// These look at the run's largest snapshot, and throw if it has none. Without an earlier one, the first goes by
+    /// size.
+    [[nodiscard]] Holders holders_by_growth(std::size_t top) const;
+    [[nodiscard]] Holders holders_by_size(std::size_t top = SIZE_MAX) const;
+    [[nodiscard]] Holders holders_of(const std::vector<std::string>& patterns, std::size_t top) const;
+
     /// Whether the censuses miss so much that a chart of them alone would mislead.
     [[nodiscard]] bool censuses_miss_much() const;
     /// The heap to draw, which has a band for what the censuses miss only in that case. The profile must have a heap.

@@ -29,10 +29,14 @@ bool OwnCode::made(const Band& band, const Heap& heap) const {
     } else if (!band.stack.empty()) {
         module = heap.centres[band.stack.front()].module;
     }
+    return includes(unit, module, band.source);
+}
+
+bool OwnCode::includes(std::string_view unit, std::string_view module, const SourceSpan& source) const {
     if (!patterns.empty())
-        return Filter{patterns}.passes({module, band.source.known() ? std::string_view(band.source.text()) : ""});
+        return Filter{patterns}.passes({module, source.known() ? std::string_view(source.text()) : ""});
     // GHC's own libraries are `-inplace` units too, so only the module tells them from a cabal project's packages.
-    const bool may_be_own = contains(unit, "-inplace") || band.source.known();
+    const bool may_be_own = contains(unit, "-inplace") || source.known();
     return unit == "main" || (may_be_own && !module.empty() && !is_library_module(module));
 }
 

@@ -10,6 +10,7 @@ struct OwnCode {
     std::vector<std::string> patterns;
 
     [[nodiscard]] bool made(const Band& band, const Heap& heap) const;
+    [[nodiscard]] bool includes(std::string_view unit, std::string_view module, const SourceSpan& source) const;
 };
 
 }  // namespace heapscope

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "analysis/heap/grouping.h"
+#include "analysis/retainers/censuses.h"
 #include "analysis/tree/grouping.h"
 #include "analysis/tree/reconcile.h"
 #include "analysis/window.h"
@@ -49,6 +50,11 @@ std::string Selection::spelling() const {
 void apply_selection(Profile& profile, const Selection& selection) {
     if (selection.show_arguments) profile.run.command = profile.run.whole_command;
     if (selection.capability) keep_capability(profile, *selection.capability);
+    // Snapshots stand in for a heap profile where there is none, and only they know what objects point to.
+    if (!profile.snapshots.empty() && (profile.format == FileKind::Snapshot || selection.by == Breakdown::TwoLevel)) {
+        profile.heap = heap_of_snapshots(profile.snapshots, selection.by);
+        profile.markers.clear();
+    }
     apply_window(profile, resolve_window(selection.since, selection.until, profile.markers));
 
     // With both a heap and a tree, it is enough that one of them can be grouped so.

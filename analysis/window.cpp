@@ -92,6 +92,11 @@ void apply_window(Profile& profile, const Window& window) {
     }
 
     keep_within(profile.markers, window);
+    if (wall) keep_within(profile.snapshots, window);
+    if (profile.format == FileKind::Snapshot) {  // their censuses are numbered from 1
+        Seconds number = 0;
+        std::erase_if(profile.snapshots, [&](const Snapshot& /*each*/) { return !window.holds(++number); });
+    }
     if (profile.heap) window_heap(*profile.heap, window);
     if (timed_runtime) window_runtime(*profile.runtime, window);
     if (timed_tree) {

@@ -8,9 +8,9 @@
 
 #include <csignal>
 #include <fstream>
-#include <sstream>
 
 #include "capture/probe.h"
+#include "capture/proc.h"
 #include "parsers/error.h"
 
 namespace heapscope {
@@ -25,14 +25,9 @@ bool is_reserving_heap(pid_t process) {
 
 /// Ours is the first variable. Under another name it means nothing to a child, and uncovers the user's own.
 void rename_first_variable(pid_t process) {
-    std::string status;
-    std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), status, '\0');
-    std::istringstream fields(status.substr(status.rfind(')') + 1));
-    std::string field;
-    constexpr int environment_start = 50;  // as proc(5) numbers them; the program's name is the second
-    for (int number = 3; number <= environment_start; ++number) fields >> field;
-    std::fstream memory(fmt::format("/proc/{}/mem", process), std::ios::in | std::ios::out);
-    memory.seekp(std::stoll(field)) << '_';
+    constexpr int environment_start = 50;
+    std::fstream memory(proc_path(process, "mem"), std::ios::in | std::ios::out);
+    memory.seekp(std::stoll(proc_stat(process, environment_start))) << '_';
 }
 
 }  // namespace

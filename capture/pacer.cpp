@@ -6,9 +6,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <fstream>
-#include <sstream>
 #include <utility>
+
+#include "capture/proc.h"
 
 namespace heapscope {
 namespace {
@@ -26,18 +26,17 @@ constexpr Seconds cost_of_a_byte = 1e-9;
 constexpr Seconds free_cost = 0.5;
 constexpr double overhead = 0.1;
 
-iovec remote(std::uint64_t address, std::size_t size) {
-    return {reinterpret_cast<void*>(address), size};  // NOLINT(performance-no-int-to-ptr): it is another process's
-}
-
 }  // namespace
 
+Seconds census_interval(Seconds busy, Seconds spent, Seconds cost) {
+    const bool can_afford = spent < free_cost + overhead * busy;
+    return std::max((busy - spent) / censuses_in_view, can_afford ? 0 : cost / overhead);
+}
+
 bool can_pace() {
-    int scope = 0;
-    std::ifstream("/proc/sys/kernel/yama/ptrace_scope") >> scope;
     char byte = 0;
     const iovec own{&byte, 1};
-    return scope < 2 && process_vm_readv(getpid(), &own, 1, &own, 1, 0) == 1;
+    return ptrace_scope() < 2 && process_vm_readv(getpid(), &own, 1, &own, 1, 0) == 1;
 }
 
 std::vector<std::string> flags_for_pacing() {
@@ -52,20 +51,14 @@ void Pacer::find_ticks() {
 
     // The flags are static data: in a writable mapping of a file, or in the zeroed one that follows it.
     std::vector<std::uint64_t> found;
-    std::ifstream maps(fmt::format("/proc/{}/maps", process_));
     std::uint64_t end_of_data = 0;
-    for (std::string line; std::getline(maps, line);) {
-        std::uint64_t start = 0;
-        std::uint64_t end = 0;
-        char dash = 0;
-        std::string permissions;
-        std::istringstream(line) >> std::hex >> start >> dash >> end >> permissions;
-        const bool is_of_file = line.find('/') != std::string::npos;
-        if (permissions != "rw-p" || !(is_of_file || start == end_of_data) || line.ends_with(']')) continue;
+    for (const auto& [start, end, is_writable, name] : mappings_of(process_)) {
+        const bool is_of_file = name.starts_with('/');
+        if (!is_writable || !(is_of_file || start == end_of_data) || name.starts_with('[')) continue;
         if (is_of_file) end_of_data = end;
         std::string bytes(std::min<std::uint64_t>(end - start, 256 << 20), '\0');
         const iovec here{bytes.data(), bytes.size()};
-        const iovec there = remote(start, bytes.size());
+        const iovec there = remote_range(start, bytes.size());
         if (process_vm_readv(process_, &here, 1, &there, 1, 0) <= 0) continue;
         for (std::size_t at = bytes.find(pattern); at != std::string::npos; at = bytes.find(pattern, at + 1))
             found.push_back(start + at);
@@ -81,17 +74,16 @@ void Pacer::adjust(Seconds busy, Bytes resident) {
 
     const Seconds cost = cost_of_a_byte * static_cast<double>(resident);
     spent_ += (busy - std::exchange(busy_, busy)) * cost / (cost + std::max(interval_, first_ticks * tick));
-    const bool can_afford = spent_ < free_cost + overhead * busy;
-    interval_ = std::max((busy - spent_) / censuses_in_view, can_afford ? 0 : cost / overhead);
+    interval_ = census_interval(busy, spent_, cost);
 
     // Writing only over what we left there keeps us from touching a program that has since replaced itself.
     std::uint64_t marker = 0;
     const iovec marker_here{&marker, sizeof marker};
-    const iovec marker_there = remote(ticks_address_ - sizeof marker, sizeof marker);
+    const iovec marker_there = remote_range(ticks_address_ - sizeof marker, sizeof marker);
     if (process_vm_readv(process_, &marker_here, 1, &marker_there, 1, 0) <= 0 || marker != first_interval) return;
     auto ticks = std::max(first_ticks, static_cast<std::uint32_t>(interval_ / tick));
     const iovec here{&ticks, sizeof ticks};
-    const iovec there = remote(ticks_address_, sizeof ticks);
+    const iovec there = remote_range(ticks_address_, sizeof ticks);
     process_vm_writev(process_, &here, 1, &there, 1, 0);
 }
 

@@ -11,6 +11,9 @@
 
 namespace heapscope {
 
+/// After the program has worked for `busy`, of which censuses took `spent`, and if the next will take `cost`.
+[[nodiscard]] Seconds census_interval(Seconds busy, Seconds spent, Seconds cost);
+
 /// Whether this system lets a process write to the memory of its child.
 [[nodiscard]] bool can_pace();
 [[nodiscard]] std::vector<std::string> flags_for_pacing();

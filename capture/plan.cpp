@@ -6,6 +6,7 @@
 #include "parsers/band_names.h"
 #include "parsers/error.h"
 #include "parsers/model/run.h"
+#include "parsers/run_folder.h"
 #include "parsers/strings.h"
 
 namespace heapscope {
@@ -48,14 +49,14 @@ std::string flag_for(Breakdown breakdown, const Build& build) {
 void add_censuses(Plan& plan, const Build& build, const Request& request, const Run& own) {
     if (build.access == FlagAccess::Safe) {
         if (request.census_every) throw Error("--repeatable needs control of the censuses; link it with -rtsopts");
-        plan.shortfall =
-            "this build takes a census only every 0.1 s; link it with -rtsopts to have as many as the run needs";
+        plan.shortfalls.emplace_back(
+            "this build takes a census only every 0.1 s; link it with -rtsopts to have as many as the run needs");
     } else if (request.census_every) {
         // Without the timer, threads take their turns by allocation too.
         plan.flags.insert(plan.flags.end(), {"-V0", "-i0"});
         if (own.has_flag("-A") || own.has_flag("-M")) {
-            plan.shortfall =
-                "the program sets its own -A or -M, so it keeps its nursery, and each collection is a census";
+            plan.shortfalls.emplace_back(
+                "the program sets its own -A or -M, so it keeps its nursery, and each collection is a census");
         } else {
             plan.flags.push_back(fmt::format("-A{}", *request.census_every));
         }
@@ -79,11 +80,13 @@ Plan plan_run(const Command& program, const Build& build, const Request& request
             "its own RTS flag -po or -ol would send the profile elsewhere; remove that, and name the folder with -o");
     // The runtime writes only one file of statistics.
     const bool has_statistics = own.has_flag("-s") || own.has_flag("-S") || own.has_flag("-t");
-    Plan plan;
+    Plan plan{.takes_snapshots = build.no_snapshots.empty() && !request.no_snapshots && !request.time_only};
+    if (!build.no_snapshots.empty() && !request.no_snapshots && !request.time_only)
+        plan.shortfalls.push_back("no snapshots can show what keeps memory alive: " + build.no_snapshots);
     // The ticks of a time profile can garble an eventlog.
     if (build.has_eventlog && !build.profiled) {
         plan.flags = {"-l-agu", "-ol" + stem + ".eventlog"};
-    } else if (build.access != FlagAccess::Safe && !has_statistics) {
+    } else if (build.access != FlagAccess::Safe && build.access != FlagAccess::None && !has_statistics) {
         plan.flags = {"-S" + stem + ".txt"};
     }
     if (build.profiled) plan.flags.insert(plan.flags.end(), {"-P", "-L200", "-po" + stem});
@@ -94,12 +97,17 @@ Plan plan_run(const Command& program, const Build& build, const Request& request
 
     const bool is_nonmoving = own.has_flag("-xn") || own.has_flag("--nonmoving-gc");
     const std::string_view obstacle =
-        build.access == FlagAccess::Safe && !build.profiled ? "this build takes no censuses; link it with -rtsopts"
+        build.access == FlagAccess::None ? "it takes no RTS flags, so it cannot be profiled; link it with -rtsopts"
+        : build.access == FlagAccess::Safe && !build.profiled ? "this build takes no censuses; link it with -rtsopts"
         : is_nonmoving && build.ghc < GhcVersion{9, 8} ? "its nonmoving collector takes no censuses; run it without -xn"
                                                        : "";
     if (!obstacle.empty()) {
-        if (plan.flags.empty() || request.breakdown || request.census_every) throw Error("{}", obstacle);
-        plan.shortfall = fmt::format("{} to see what the heap holds", obstacle);
+        plan.takes_censuses = plan.takes_snapshots;
+        const bool can_do_without = plan.takes_censuses
+                                        ? request.breakdown.value_or(Breakdown::InfoTable) == Breakdown::InfoTable
+                                        : !plan.flags.empty() && !request.breakdown;
+        if (!can_do_without || request.census_every) throw Error("{}", obstacle);
+        if (!plan.takes_censuses) plan.shortfalls.push_back(fmt::format("{} to see what the heap holds", obstacle));
         return plan;
     }
 

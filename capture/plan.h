@@ -13,17 +13,17 @@ namespace heapscope {
 struct Request {
     std::optional<Breakdown> breakdown;
     bool time_only = false;
+    bool no_snapshots = false;
     std::optional<Bytes> census_every;  // of allocation, in place of the clock
 };
-
-/// The files that a run can leave in its folder.
-constexpr std::string_view recorded_stem = "run";
 
 struct Plan {
     std::vector<std::string> flags;
     bool is_paced = false;        // its interval between censuses can be changed as it runs
     bool writes_hp_here = false;  // an old runtime writes its .hp file only into the working folder
-    std::string shortfall;        // what this build cannot give, and the flag to add
+    bool takes_snapshots = false;
+    bool takes_censuses = false;          // in the same way, since the runtime will not
+    std::vector<std::string> shortfalls;  // what this build cannot give, and the flag to add
 };
 
 /// Throws, with the flag to add, if the build cannot give what is asked for or anything at all.

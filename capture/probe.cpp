@@ -9,9 +9,10 @@
 #include <unistd.h>
 
 #include <array>
-#include <charconv>
 #include <cstddef>
 
+#include "capture/heap/target.h"
+#include "capture/pacer.h"
 #include "parsers/error.h"
 #include "parsers/executable/elf_file.h"
 #include "parsers/input/decode.h"
@@ -71,16 +72,17 @@ bool is_haskell(const std::string& path) {
     return contains(file.bytes(), "libHSrts") || contains(file.bytes(), "RTS options are disabled");
 }
 
-}  // namespace
-
-GhcVersion GhcVersion::parse(std::string_view text) {
-    GhcVersion version;
-    for (int* const part : {&version.major, &version.minor}) {
-        const std::string_view digits = take_until(text, '.');
-        std::from_chars(digits.data(), digits.data() + digits.size(), *part);
+std::string obstacle_to_snapshots(const std::string& executable) {
+    try {
+        require_readable_heap(executable);
+        if (!can_pace()) throw tracing_refused(getpid());
+        return "";
+    } catch (const Error& error) {
+        return error.what();
     }
-    return version;
 }
+
+}  // namespace
 
 Build probe_build(const Command& program) {
     return about_file(program.arguments.front(), [&] {
@@ -99,7 +101,8 @@ Build probe_build(const Command& program) {
             info = ask(program, {}, "--info");
         }
         const std::string way = std::string(field_of(info, "RTS way")) + "_";
-        if (way == "_") throw Error("it takes no RTS flags, so it cannot be profiled; link it with -rtsopts");
+        if (way == "_") build.access = FlagAccess::None;
+        build.no_snapshots = obstacle_to_snapshots(program.path);
         build.ghc = GhcVersion::parse(field_of(info, "GHC version"));
         build.profiled = contains(way, "_p_");
         build.has_eventlog =

@@ -5,22 +5,16 @@
 #include <cstdint>
 
 #include "capture/process.h"
+#include "parsers/model/ghc_version.h"
 
 namespace heapscope {
-
-struct GhcVersion {
-    int major = 0;
-    int minor = 0;
-
-    [[nodiscard]] static GhcVersion parse(std::string_view text);
-    auto operator<=>(const GhcVersion&) const = default;
-};
 
 /// Which RTS flags it takes, as -rtsopts chose.
 enum class FlagAccess : std::uint8_t {
     All,
     Safe,         // the default: no census unless it is profiled, and no -i
     Environment,  // all, but only from GHCRTS
+    None,
 };
 
 struct Build {
@@ -29,10 +23,11 @@ struct Build {
     bool profiled = false;
     bool has_eventlog = false;
     bool has_fixed_addresses = false;  // so that its executable can name the bands of -hi
+    std::string no_snapshots;          // why its heap cannot be read, if it cannot
     std::string built_in_flags;        // from -with-rtsopts
 };
 
-/// Throws, with the flag to add, if it is no Haskell program or takes no RTS flags.
+/// Throws if it is no Haskell program.
 [[nodiscard]] Build probe_build(const Command& program);
 
 /// The runtime reserves its heap with an inaccessible mapping of at least this size. That comes after it has read its

@@ -13,7 +13,10 @@
 
 #include "capture/environment.h"
 #include "capture/pacer.h"
+#include "capture/proc.h"
+#include "capture/sampler.h"
 #include "parsers/error.h"
+#include "parsers/run_folder.h"
 
 namespace heapscope {
 namespace {
@@ -29,6 +32,9 @@ public:
         sigaction(SIGHUP, nullptr, &on_hang_up);
         if (on_hang_up.sa_handler != SIG_IGN) sigaddset(&held_, SIGHUP);  // nohup is not to be undone
         pthread_sigmask(SIG_BLOCK, &held_, &before_);
+        struct sigaction on_child{};
+        on_child.sa_flags = SA_NOCLDSTOP;  // the sampler stops it very often
+        sigaction(SIGCHLD, &on_child, nullptr);
     }
     HeldSignals(const HeldSignals&) = delete;
     HeldSignals& operator=(const HeldSignals&) = delete;
@@ -55,7 +61,7 @@ class HeapProfileLink {
 public:
     HeapProfileLink(const Command& program, const std::filesystem::path& folder)
         : link_(std::filesystem::path(program.arguments.front()).filename().string() + ".hp"),
-          target_(std::filesystem::absolute(folder) / (std::string(recorded_stem) + ".hp")) {
+          target_(std::filesystem::absolute(folder) / recorded_heap_name) {
         std::error_code error;
         std::filesystem::create_symlink(target_, link_, error);
         if (error == std::errc::file_exists)
@@ -77,23 +83,11 @@ private:
     std::filesystem::path target_;
 };
 
-struct Usage {
-    Seconds cpu = 0;
-    Bytes resident = 0;
-    Bytes anonymous = 0;  // of that, what no file backs
-};
-
-Usage usage_of(pid_t process) {
-    Bytes size = 0;
-    Bytes resident = 0;
-    Bytes shared = 0;
-    std::ifstream(fmt::format("/proc/{}/statm", process)) >> size >> resident >> shared;
-    clockid_t clock{};
-    timespec time{};
-    if (clock_getcpuclockid(process, &clock) == 0) clock_gettime(clock, &time);
-    const Bytes page = sysconf(_SC_PAGESIZE);
-    return {static_cast<Seconds>(time.tv_sec) + static_cast<Seconds>(time.tv_nsec) * 1e-9, resident * page,
-            (resident - shared) * page};
+/// It is not reaped, so its number cannot pass to another process. A stop is only one of the sampler's.
+bool has_ended(pid_t process) {
+    siginfo_t event{};
+    if (waitid(P_PID, static_cast<id_t>(process), &event, WEXITED | WNOHANG | WNOWAIT) != 0) return true;
+    return event.si_pid != 0 && event.si_code != CLD_TRAPPED && event.si_code != CLD_STOPPED;
 }
 
 bool is_in_foreground() {
@@ -118,6 +112,7 @@ pid_t launch(Command program, const Build& build, const Plan& plan, const HeldSi
                                  fmt::format("GHCRTS={} {}", fmt::join(plan.flags, " "), own != nullptr ? own : ""));
         return start_with_passing_variable(program, prepare);
     }
+    if (plan.flags.empty()) return start_process(program, prepare);
     // They go first, since the runtime stops looking at `--`.
     std::vector<std::string>& arguments = program.arguments;
     arguments.insert(arguments.insert(arguments.begin() + 1, {"+RTS", "-RTS"}) + 1, plan.flags.begin(),
@@ -128,7 +123,8 @@ pid_t launch(Command program, const Build& build, const Plan& plan, const HeldSi
 /// Only SIGINT lets the runtime finish its files, and a second one kills it, so it gets exactly one first.
 class Stopper {
 public:
-    explicit Stopper(pid_t process) : process_(process) {}
+    Stopper(pid_t process, std::function<void()> before_asking)
+        : process_(process), before_asking_(std::move(before_asking)) {}
 
     void pass_on(const siginfo_t& signal, Seconds now) {
         const int number = signal.si_signo;
@@ -137,7 +133,9 @@ public:
         const bool asks_to_stop = number == SIGINT || number == SIGTERM || number == SIGHUP;
         if (asks_to_stop && !has_asked()) {
             asked_at_ = now;
-            if (!has_it_too) kill(process_, SIGINT);
+            if (has_it_too) return;
+            before_asking_();
+            kill(process_, SIGINT);
         } else if (!has_it_too && !(asks_to_stop && now < asked_at_ + echo)) {
             kill(process_, number);
         }
@@ -156,29 +154,30 @@ private:
     static constexpr Seconds grace = 30;
 
     pid_t process_;
+    std::function<void()> before_asking_;
     Seconds asked_at_ = -1;
     bool was_terminated_ = false;
 };
 
 }  // namespace
 
-std::string record_run(Command program, const Build& build, const Plan& plan, const std::filesystem::path& folder,
-                       const Supervision& supervision) {
+Ending record_run(const Command& program, const Build& build, const Plan& plan, const std::filesystem::path& folder,
+                  const Supervision& supervision) {
     const HeldSignals signals;
     std::optional<HeapProfileLink> link;
     if (plan.writes_hp_here) link.emplace(program, folder);
     const auto started = std::chrono::steady_clock::now();
-    const pid_t process = launch(std::move(program), build, plan, signals);
+    const pid_t process = launch(program, build, plan, signals);
+    Sampler sampler(process, program.path, plan, folder);
     std::ofstream resident(folder / resident_file_name);
     resident << "seconds\tresident_bytes\n";
 
     Pacer pacer(process);
-    Stopper stopper(process);
+    Stopper stopper(process, [&] { sampler.wind_up(); });
     Seconds next_sample = 0;
     Seconds next_second = 1;
 
-    int status = 0;
-    while (waitpid(process, &status, WNOHANG) == 0) {
+    while (!has_ended(process)) {
         const Seconds now = std::chrono::duration<Seconds>(std::chrono::steady_clock::now() - started).count();
         const Usage usage = usage_of(process);
         if (plan.is_paced) pacer.adjust(std::min(now, usage.cpu), usage.anonymous);
@@ -194,11 +193,13 @@ std::string record_run(Command program, const Build& build, const Plan& plan, co
         stopper.enforce(supervision.time_limit.value_or(HUGE_VAL), now);
         if (const auto signal = signals.next(now < 1 ? 5 : 25)) stopper.pass_on(*signal, now);
     }
+    const std::string trouble = sampler.finish();
+    const int status = wait_for(process);
     // Ctrl-C may have ended the program before we saw it.
     bool was_asked = stopper.has_asked();
     while (const auto signal = signals.next(0)) was_asked = was_asked || signal->si_signo == SIGINT;
     const bool was_interrupted = WIFSIGNALED(status) ? WTERMSIG(status) == SIGINT : WEXITSTATUS(status) == 128 + SIGINT;
-    return was_asked && was_interrupted ? "" : failure_of(status);
+    return {was_asked && was_interrupted ? "" : failure_of(status), trouble};
 }
 
 }  // namespace heapscope

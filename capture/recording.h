@@ -5,16 +5,18 @@
 
 namespace heapscope {
 
-constexpr std::string_view resident_file_name = "resident.tsv";
-
 struct Supervision {
     std::optional<Seconds> time_limit;
     std::function<void()> every_second;
 };
 
-/// Leaves the runtime's files in `folder`, and the process's resident memory over time. Says how the program failed,
-/// or nothing if it succeeded or ended because it was asked to.
-[[nodiscard]] std::string record_run(Command program, const Build& build, const Plan& plan,
-                                     const std::filesystem::path& folder, const Supervision& supervision);
+struct Ending {
+    std::string failure;           // of the program; empty if it succeeded, or ended because it was asked to
+    std::string snapshot_trouble;  // why they stopped, if they did
+};
+
+/// Leaves the runtime's files in `folder`, with snapshots and the process's resident memory over time.
+[[nodiscard]] Ending record_run(const Command& program, const Build& build, const Plan& plan,
+                                const std::filesystem::path& folder, const Supervision& supervision);
 
 }  // namespace heapscope

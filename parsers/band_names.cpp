@@ -115,6 +115,7 @@ Name::Identity identify(std::string_view text, Breakdown breakdown) {
         case Breakdown::Stack: return Name::Stack{split_stack(text)};
         case Breakdown::Unknown:
         case Breakdown::Description:
+        case Breakdown::TwoLevel:
         case Breakdown::ClosureType: return parse_closure(text);
         case Breakdown::Source:
         case Breakdown::File: return Name::Location{std::string(text)};

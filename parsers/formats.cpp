@@ -3,11 +3,12 @@
 #include "parsers/eventlog/reader.h"
 #include "parsers/executable/elf_file.h"
 #include "parsers/executable/names_file.h"
+#include "parsers/ghc_debug/reader.h"
 #include "parsers/hp/reader.h"
 #include "parsers/input/pasted.h"
 #include "parsers/prof/reader.h"
 #include "parsers/prof/row.h"
-#include "parsers/snapshot/reader.h"
+#include "parsers/snapshot/file.h"
 #include "parsers/statistics/reader.h"
 #include "parsers/strings.h"
 
@@ -65,7 +66,7 @@ void refuse_excerpt(std::string_view text) {
 std::optional<FileKind> detect_format(Input& input) {
     const std::string start(start_of(input));
     if (looks_like_eventlog(start)) return FileKind::Eventlog;
-    if (looks_like_snapshot(start)) return FileKind::Snapshot;
+    if (looks_like_debug_census(start)) return FileKind::DebugCensus;
     if (looks_like_json_report(start)) return FileKind::Prof;
 
     auto landmark = find_landmark(start);
@@ -86,9 +87,9 @@ std::optional<FileKind> detect_format(Input& input) {
 bool looks_like_profile(Input input) {
     const std::string_view start = start_of(input);
     if (start.starts_with('<') || start.starts_with('%')) return false;  // a picture or a page, whatever its labels say
-    return looks_like_executable(start) || looks_like_names(start) || looks_like_eventlog(start) ||
-           looks_like_snapshot(start) || looks_like_hp(start) || looks_like_json_report(start) ||
-           looks_like_text_report(start) || find_landmark(start) ||
+    return looks_like_executable(start) || looks_like_names(start) || looks_like_snapshot(start) ||
+           looks_like_eventlog(start) || looks_like_debug_census(start) || looks_like_hp(start) ||
+           looks_like_json_report(start) || looks_like_text_report(start) || find_landmark(start) ||
            mentions_statistics(start_of(input, searched_bytes));
 }
 

@@ -32,6 +32,9 @@ constexpr Limit band_sizes{100'000'000, "sizes of bands in all censuses together
 constexpr Limit readings{20'000'000, "collections, time samples or readings of memory of one kind"};
 constexpr Limit markers{5'000'000, "markers"};
 constexpr Limit ticky_counters{5'000'000, "ticky counters"};
+constexpr Limit snapshot_bytes{4ULL << 30, "bytes in a snapshot"};
+constexpr Limit objects{500'000'000, "objects in a snapshot"};
+constexpr Limit pointers{2'000'000'000, "pointers in a snapshot"};
 constexpr Limit tree_depth{1'000'000, "levels in the call tree"};
 constexpr Limit tree_nodes{20'000'000, "stacks in the call tree"};
 

@@ -9,21 +9,23 @@
 #include "parsers/executable/reader.h"
 #include "parsers/file_names.h"
 #include "parsers/formats.h"
+#include "parsers/ghc_debug/reader.h"
 #include "parsers/hp/reader.h"
 #include "parsers/input/decode.h"
 #include "parsers/prof/reader.h"
 #include "parsers/run_folder.h"
-#include "parsers/snapshot/reader.h"
+#include "parsers/snapshot/file.h"
 #include "parsers/statistics/reader.h"
 #include "parsers/strings.h"
 
 namespace heapscope {
 namespace {
 
-Profile read_any_format(Input& input, const ReadOptions& options) {
+Profile read_any_format(const std::string& name, Input& input, const ReadOptions& options) {
     if (trim(input.peek(4096).substr(0, 4096)).empty())
         throw Error(
             "the file is empty; GHC writes a report only at exit, so the program probably did not exit normally");
+    if (looks_like_snapshot(input.peek(64))) return read_snapshot(input, name);
     if (looks_like_baseline(input))
         throw Error("this is a stored baseline, not a profile; give it alone to --baseline or to diff");
 
@@ -31,18 +33,19 @@ Profile read_any_format(Input& input, const ReadOptions& options) {
 
     const std::optional<FileKind> format = detect_format(input);
     if (format == FileKind::Eventlog) return read_eventlog(input, options);
-    if (format == FileKind::Snapshot) return read_snapshot(input);
+    if (format == FileKind::DebugCensus) return read_debug_census(input);
     if (format == FileKind::Hp) return read_hp(input, options);
     if (format == FileKind::Prof) return read_prof(input, options);
     if (auto statistics = format ? read_statistics(input) : std::nullopt) return std::move(*statistics);
     throw Error(
-        "this is not a GHC profile: not a .hp, .prof or eventlog, a ghc-debug census, or the output of +RTS -s");
+        "this is not a GHC profile: not a .hp, .prof or eventlog, a snapshot, a ghc-debug census, or the output of "
+        "+RTS -s");
 }
 
 Profile read_input(const std::string& name, Input& input, const ReadOptions& options) {
     Profile profile = about_file(name, [&] {
         return looks_like_executable(input.peek(4)) ? read_executable(name, options.info_tables_wanted)
-                                                    : read_any_format(input, options);
+                                                    : read_any_format(name, input, options);
     });
     // The files of all run folders have the same names, so those keep the folder's.
     const std::filesystem::path folder = std::filesystem::path(name).parent_path();
@@ -87,6 +90,9 @@ std::vector<Profile> read_files(std::vector<OpenFile> files, ReadOptions options
     for (const std::size_t i : order) {
         profiles[i] = read_input(files[i].name, files[i].input, options);
         if (profiles[i].heap && i != order.back()) options.info_tables_wanted.merge(profiles[i].heap->addresses());
+        for (const Snapshot& snapshot : profiles[i].snapshots) {
+            for (const ObjectKind& kind : snapshot.kinds) options.snapshot_tables.insert(kind.address);
+        }
     }
     return profiles;
 }

@@ -10,6 +10,12 @@ namespace heapscope {
 
 constexpr std::string_view run_index_name = "heapscope-run.tsv";
 
+constexpr std::string_view recorded_stem = "run";  // of the runtime's files, and of snapshots before their numbers
+constexpr std::string_view recorded_heap_name = "run.hp";
+constexpr std::string_view recorded_names_name = "names.tsv";
+constexpr std::string_view resident_file_name = "resident.tsv";
+constexpr std::string_view snapshot_extension = ".snapshot";
+
 /// The files in a run folder, by name.
 struct RunIndex {
     std::vector<std::string> inputs;  // those that commands read

@@ -72,7 +72,8 @@ Name unknown_group(Breakdown by) {
     std::string possible;
     for (const Breakdown other : possible_groupings(heap))
         possible += fmt::format("{}--by {}", possible.empty() ? "" : ", ", option_word(other));
-    const std::string_view way_out = heap.breakdown == Breakdown::Stack
+    const std::string_view way_out = by == Breakdown::TwoLevel ? "; it takes a snapshot"
+                                     : heap.breakdown == Breakdown::Stack
                                          ? "; the run's .prof file (+RTS -p), named beside it, adds modules and sources"
                                      : heap.breakdown == Breakdown::InfoTable
                                          ? "; the program's executable, named beside it, names its bands"

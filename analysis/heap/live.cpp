@@ -60,7 +60,7 @@ std::vector<Bytes> uncounted_bytes(const Profile& run) {
     if (!run.has_censuses() || run.heap->is_filtered || !run.runtime || run.runtime->live.empty()) return {};
     const Heap& heap = *run.heap;
     const auto by_share = heap.clock == Clock::Mutator ? std::optional<ReadingsByShare>(run) : std::nullopt;
-    if (heap.clock == Clock::Sequence) return {};
+    if (heap.clock == Clock::Sequence || heap.is_walked) return {};
 
     std::vector<Bytes> uncounted;
     for (const Census& census : heap.censuses) {

@@ -88,6 +88,10 @@ bool share_censuses(const Heap& logged, const Heap& hp) {
 }
 
 void add_hp_censuses(Profile& run, Heap hp, std::vector<Marker> marks) {
+    if (hp.is_walked) {  // it has the eventlog's clock already
+        run.heap = std::move(hp);
+        return;
+    }
     Heap logged = std::exchange(run.heap, std::nullopt).value_or(Heap{.clock = Clock::Wall});
     const std::vector<CensusPair> pairs = pair_censuses(logged, hp);
     const bool has_timeline = !pairs.empty() || !run.markers.empty() || run.runtime;

@@ -13,8 +13,8 @@
 namespace heapscope {
 namespace {
 
-/// Snapshots in the order given, as the censuses of one heap.
-Profile join_snapshots(std::vector<Profile> files) {
+/// In the order given, as the censuses of one heap.
+Profile join_debug_censuses(std::vector<Profile> files) {
     Profile series = std::move(files.front());
     Heap& heap = *series.heap;
     NameTable names;
@@ -35,7 +35,9 @@ Profile join_snapshots(std::vector<Profile> files) {
 }
 
 void add_file(Profile& run, Profile file) {
-    if (file.format != FileKind::Executable) run.file += " and " + file.file;
+    const bool only_adds =
+        file.format == FileKind::Executable || (file.format == FileKind::Snapshot && run.format != FileKind::Snapshot);
+    if (!only_adds) run.file += " and " + file.file;
     run.diagnostics.append(file.diagnostics);
     if (run.run.rts_flags.size() < file.run.rts_flags.size() || run.run.program.empty()) std::swap(run.run, file.run);
     run.run.profiled = run.run.profiled || file.run.profiled || file.format == FileKind::Prof;
@@ -50,8 +52,20 @@ void add_file(Profile& run, Profile file) {
     } else if (file.runtime) {
         run.runtime = std::move(file.runtime);
     }
+    std::ranges::move(file.snapshots, std::back_inserter(run.snapshots));
     run.retainer_sets.merge(file.retainer_sets);
     run.info_tables.merge(file.info_tables);  // IPE records say more, and are there first
+}
+
+/// Those of one process are put in order of time, and others stay as they were given.
+void order_snapshots(Profile& run) {
+    const auto differ = [](const Snapshot& a, const Snapshot& b) { return a.process != b.process; };
+    if (std::ranges::adjacent_find(run.snapshots, differ) == run.snapshots.end()) {
+        std::ranges::stable_sort(run.snapshots, {}, &Snapshot::time);
+    } else {
+        run.diagnostics.warn(run.file +
+                             ": the snapshots are of different processes, so they are taken in the order given");
+    }
 }
 
 }  // namespace
@@ -64,8 +78,8 @@ Profile join_run(std::vector<Profile> files) {
             "{} only names the bands of a heap profile; give the .hp file or eventlog of +RTS -hi beside it, or run it "
             "with heapscope record",
             files.front().file);
-    if (files.front().format == FileKind::Snapshot && files.back().format == FileKind::Snapshot)
-        return join_snapshots(std::move(files));
+    if (files.front().format == FileKind::DebugCensus && files.back().format == FileKind::DebugCensus)
+        return join_debug_censuses(std::move(files));
     for (std::size_t i = 0; i < files.size(); ++i) {
         for (std::size_t j = 0; j < i; ++j) {
             if (const std::string_view cause = sign_of_two_runs(files[j], files[i]); !cause.empty())
@@ -83,6 +97,8 @@ Profile join_run(std::vector<Profile> files) {
     if (run.heap) run.heap->is_by_allocation = std::ranges::count(run.run.rts_flags, "-i0") > 0;
     if (run.heap && run.runtime) subtract_pauses(*run.heap, *run.runtime);
     if (run.heap && !run.info_tables.empty()) name_info_tables(*run.heap, run.info_tables);
+    order_snapshots(run);
+    name_kinds(run.snapshots, run.info_tables);
     for (TickyCounter& counter : run.ticky) {
         if (const auto table = run.info_tables.find(counter.info_table); table != run.info_tables.end())
             counter.source = table->second.source;

@@ -78,6 +78,21 @@ void name_info_tables(Heap& heap, const std::map<std::uint64_t, InfoTable>& tabl
     heap.number_namesakes();
 }
 
+void name_kinds(std::vector<Snapshot>& snapshots, const std::map<std::uint64_t, InfoTable>& tables) {
+    for (Snapshot& snapshot : snapshots) {
+        for (ObjectKind& kind : snapshot.kinds) {
+            const auto found = tables.find(kind.address);
+            if (found == tables.end() || !found->second.source.known() || kind.role == Role::Thread) continue;
+            kind.table.source = found->second.source;
+            kind.table.type = found->second.type;
+            // A constructor keeps its own name, and not that of the binding that made it.
+            if (kind.role == Role::Constructor || kind.role == Role::Static) continue;
+            kind.table.module = found->second.module;
+            if (!found->second.label.empty()) kind.table.label = found->second.label;
+        }
+    }
+}
+
 void name_retainers(Heap& heap, const std::map<std::uint32_t, RetainerSet>& sets) {
     if (heap.censuses.empty() || !heap.closed) return;
     NameTable texts;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "parsers/model/profile.h"
+#include "parsers/model/snapshot.h"
 
 namespace heapscope {
 
@@ -16,5 +17,8 @@ void name_info_tables(Heap& heap, const std::map<std::uint64_t, InfoTable>& tabl
 /// The report lists only the last census's retainer sets, under ids that other censuses use for other sets. So this
 /// records those sets in `Heap::last_retainers`, and renames a band only if its text never stood for two sets.
 void name_retainers(Heap& heap, const std::map<std::uint32_t, RetainerSet>& sets);
+
+/// IPE records know where constructors are made, which an executable does not say.
+void name_kinds(std::vector<Snapshot>& snapshots, const std::map<std::uint64_t, InfoTable>& tables);
 
 }  // namespace heapscope

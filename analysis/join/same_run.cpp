@@ -18,22 +18,25 @@ std::string letters_of(std::string text) {
     return text;
 }
 
+std::string_view program_of(const Profile& file) {
+    return std::string_view(file.run.program).substr(0, file.run.program.find(' '));
+}
+
+bool is_walked(const Profile& file) { return file.heap && file.heap->is_walked; }
+
 Sign commands_differ(const Profile& a, const Profile& b) {
     if (a.run.program.empty() || b.run.program.empty()) return "";
     // Without quoting, a blank in the program's name looks like the start of its arguments.
     const std::string first = letters_of(a.run.program + a.run.arguments);
     const std::string second = letters_of(b.run.program + b.run.arguments);
-    const auto name = [](const Profile& file) {
-        return std::string_view(file.run.program).substr(0, file.run.program.find(' '));
-    };
-    if (name(a) != name(b)) return "their programs differ";
+    if (program_of(a) != program_of(b)) return "their programs differ";
     // An unprofiled build's .hp gives only the program.
     const auto is_bare = [](const Profile& file) { return file.format == FileKind::Hp && file.run.rts_flags.empty(); };
     return !is_bare(a) && !is_bare(b) && first != second ? "their arguments differ" : "";
 }
 
 Sign flags_differ(const Profile& a, const Profile& b) {
-    if (b.run.rts_flags.empty()) return "";
+    if (b.run.rts_flags.empty() || is_walked(a)) return "";
     if (a.format == FileKind::Hp && !b.run.has_flag("-h")) return "only one of them was run with a heap profile";
     std::set<std::string> first;
     std::set<std::string> second;
@@ -70,6 +73,7 @@ Sign dates_differ(const Profile& a, const Profile& b) {
 }
 
 Sign heaps_differ(const Profile& a, const Profile& b) {
+    if (is_walked(a) || is_walked(b)) return a.heap && b.heap ? "their censuses differ" : "";
     if (a.heap && b.heap) return share_censuses(*a.heap, *b.heap) ? "" : "their censuses differ";
     if (b.has_censuses() && a.diagnostics.complete() && !a.run.ghc_version.empty())
         return "only one of them was run with a heap profile";
@@ -102,10 +106,12 @@ Sign allocations_differ(const Profile& a, const Profile& b) {
 }  // namespace
 
 std::string_view sign_of_two_runs(const Profile& a, const Profile& b) {
+    if (b.format == FileKind::Snapshot && a.format != FileKind::DebugCensus)
+        return a.run.program.empty() || program_of(a) == program_of(b) ? "" : "their programs differ";
     if (a.format == b.format && a.format != FileKind::Executable) return "a run writes only one file of this kind";
-    if (b.format == FileKind::Executable && a.format != FileKind::Snapshot)
+    if (b.format == FileKind::Executable && a.format != FileKind::DebugCensus)
         return "";  // its reader has held it against the addresses
-    if (a.format == FileKind::Snapshot || b.format == FileKind::Snapshot)
+    if (a.format == FileKind::DebugCensus || b.format == FileKind::DebugCensus)
         return "a ghc-debug census joins only others of its kind";
     for (const auto differ : {commands_differ, flags_differ, dates_differ, heaps_differ, allocations_differ}) {
         if (const Sign sign = differ(a, b); !sign.empty()) return sign;

@@ -11,9 +11,11 @@ void add_commands(CLI::App& app, Status& status, std::vector<std::string> progra
     app.require_subcommand(1);
     add_record(app, std::move(program));
     add_watch(app);
+    add_snapshot(app);
     add_chart(app);
     add_summary(app);
     add_leaks(app);
+    add_retainers(app);
     add_diff(app);
     add_check(app, status);
     add_flame(app);

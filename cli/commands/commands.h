@@ -13,6 +13,8 @@ void add_commands(CLI::App& app, Status& status, std::vector<std::string> progra
 
 void add_record(CLI::App& app, std::vector<std::string> program);
 void add_watch(CLI::App& app);
+void add_snapshot(CLI::App& app);
+void add_retainers(CLI::App& app);
 void add_chart(CLI::App& app);
 void add_summary(CLI::App& app);
 void add_leaks(CLI::App& app);

@@ -9,6 +9,7 @@
 #include "cli/options/input.h"
 #include "cli/options/stacks.h"
 #include "parsers/error.h"
+#include "render/describe/holders.h"
 
 namespace heapscope {
 namespace {
@@ -57,9 +58,12 @@ struct ExportCommand {
         const Analysis run = input.load();
         const Profile& profile = run.profile();
         print_warnings(profile.diagnostics);
-        const bool of_heap = stacks.wants_heap(profile);
+        if (stacks.holders && to == To::Hp) throw Error("a .hp file cannot hold the paths of --holders");
         OutputFile file(output);
-        if (of_heap) {
+        if (stacks.holders) {
+            write_stacks({tree_of_holders(run.holders_by_size()), profile.run.program, true, {Metric::Allocation}},
+                         file.sink());
+        } else if (stacks.wants_heap(profile)) {
             write_heap(profile, file.sink());
         } else {
             write_costs(run, file.sink());

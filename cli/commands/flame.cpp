@@ -8,6 +8,7 @@
 #include "cli/options/picture.h"
 #include "cli/options/stacks.h"
 #include "parsers/error.h"
+#include "render/describe/holders.h"
 #include "render/text/cost_words.h"
 #include "render/text/quantities.h"
 #include "render/text/words.h"
@@ -41,6 +42,13 @@ struct FlameCommand {
         draw(tree_of_census(*profile.heap, census), Metric::Allocation, heading);
     }
 
+    void draw_holders(const Analysis& run) {
+        const Holders holders = run.holders_by_size();
+        Heading heading = picture.heading(run.profile(), "what keeps the heap alive");
+        heading.aside = fmt::format("{} at {}", format_bytes(holders.total), format_seconds(holders.time));
+        draw(tree_of_holders(holders), Metric::Allocation, heading);
+    }
+
     void draw_costs(const Analysis& run) {
         const CallTree& tree = run.stacks();
         const Metric metric = stacks.metric.value_or(leading_metric(tree));
@@ -58,7 +66,9 @@ struct FlameCommand {
         const Analysis run = input.load();
         const Profile& profile = run.profile();
         print_warnings(profile.diagnostics);
-        if (stacks.wants_heap(profile)) {
+        if (stacks.wants_holders(profile)) {
+            draw_holders(run);
+        } else if (stacks.wants_heap(profile)) {
             draw_heap(profile);
         } else {
             draw_costs(run);
@@ -70,7 +80,8 @@ struct FlameCommand {
 
 void add_flame(CLI::App& app) {
     const auto flame = std::make_shared<FlameCommand>();
-    CLI::App& command = *app.add_subcommand("flame", "Draw a flame graph of time, allocation or the heap");
+    CLI::App& command =
+        *app.add_subcommand("flame", "Draw a flame graph of time, allocation, the heap or what keeps it");
     flame->input.add_files(command);
     flame->stacks.add_to(command);
     command.add_flag("--inverted", flame->inverted, "Start from where the cost is spent, and show the callers");

@@ -16,6 +16,7 @@
 #include "parsers/executable/reader.h"
 #include "parsers/quantity.h"
 #include "parsers/read.h"
+#include "parsers/run_folder.h"
 #include "render/describe/leaks.h"
 #include "render/describe/summary.h"
 #include "render/page/page.h"
@@ -42,17 +43,18 @@ struct RecordCommand {
         const Build build = probe_build(program);
         NewRunFolder folder(folder_name.empty() ? name + "-run" : folder_name);
         const Plan plan = about_file(name, [&] { return plan_run(program, build, request, folder.path()); });
-        if (!plan.shortfall.empty()) print_warning(plan.shortfall);
+        for (const std::string& shortfall : plan.shortfalls) print_warning(shortfall);
 
         // The program may be built again while it runs, so its names come from the file that is open now.
         const std::unique_ptr<std::FILE, int (*)(std::FILE*)> kept(std::fopen(program.path.c_str(), "re"), std::fclose);
         const std::string executable = kept ? fmt::format("/proc/self/fd/{}", fileno(kept.get())) : program.path;
-        Watcher watcher(folder.path() / (std::string(recorded_stem) + ".hp"), executable, policy, true);
-        const std::string failure =
+        Watcher watcher(folder.path() / recorded_heap_name, executable, policy, true);
+        const auto [failure, snapshot_trouble] =
             record_run(program, build, plan, folder.path(), {time_limit, [&] { show_progress(watcher); }});
 
         std::signal(SIGPIPE, SIG_IGN);  // a reader that has gone must not cost the run
 
+        if (!snapshot_trouble.empty()) print_warning("snapshots could not be taken to the end: " + snapshot_trouble);
         std::optional<Document> verdict;
         try {
             if (!folder.profiles().empty()) verdict = conclude(folder, executable, policy);
@@ -86,7 +88,7 @@ struct RecordCommand {
         }
         try {
             if (!addresses.empty())
-                write_output(folder.path() / "names.tsv",
+                write_output(folder.path() / recorded_names_name,
                              write_names(files.emplace_back(read_executable(executable, addresses))));
         } catch (const Error& error) {
             print_warning(error.what());
@@ -128,6 +130,7 @@ void add_record(CLI::App& app, std::vector<std::string> program) {
     add_parsed(command, "--for", record->time_limit, parse_seconds, "a time such as 30s",
                "Stop the program after this long, as Ctrl-C would")
         ->type_name("TIME");
+    command.add_flag("--no-snapshots", record->request.no_snapshots, "Take no snapshots, and never trace the program");
     command.add_flag("--watch", record->watch, "Show the heap while the program runs");
     record->output.add_to(command);
     record->rules.add_leak_rules(command);

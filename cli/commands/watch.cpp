@@ -7,6 +7,7 @@
 #include "cli/options/policy.h"
 #include "parsers/error.h"
 #include "parsers/quantity.h"
+#include "parsers/run_folder.h"
 
 namespace heapscope {
 namespace {
@@ -19,10 +20,12 @@ struct WatchCommand {
     bool keep_going = false;
 
     void run() const {
-        const std::string path = std::filesystem::is_directory(file) ? file + "/run.hp" : file;
+        const std::string path =
+            std::filesystem::is_directory(file) ? fmt::format("{}/{}", file, recorded_heap_name) : file;
         if (!std::filesystem::exists(path)) print_message("waiting for " + path);
-        const bool has_names = executable.empty() && std::filesystem::exists(file + "/names.tsv");
-        Watcher watcher(path, has_names ? file + "/names.tsv" : executable, rules.load(), false);
+        const std::string names = fmt::format("{}/{}", file, recorded_names_name);
+        Watcher watcher(path, executable.empty() && std::filesystem::exists(names) ? names : executable, rules.load(),
+                        false);
         for (watcher.refresh(); keep_going || !watcher.has_finished(); watcher.refresh())
             std::this_thread::sleep_for(std::chrono::duration<Seconds>(std::max(0.01, interval)));
     }

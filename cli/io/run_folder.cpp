@@ -28,7 +28,8 @@ void refuse_replacing(const std::filesystem::path& folder) {
 }
 
 bool is_profile(const std::filesystem::directory_entry& file) {
-    const bool is_ours = file.path().stem() == recorded_stem || file.path().filename() == "names.tsv";
+    const bool is_ours = file.path().stem() == recorded_stem || file.path().filename() == recorded_names_name ||
+                         file.path().extension() == snapshot_extension;
     return is_ours && file.file_size() > 0;
 }
 

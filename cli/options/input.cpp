@@ -31,10 +31,15 @@ void InputOptions::add_reruns(CLI::App& command) {
              "Another run of the same build, to outvote noise. Repeat it for more files or runs");
 }
 
+CLI::Option* InputOptions::add_own(CLI::App& command) {
+    return add_list(command, "--own", selection.own_modules, "PATTERN",
+                    "Your own modules: they lead leaks, and are charged for what they call");
+}
+
 void InputOptions::add_selection(CLI::App& command) {
     Choices<Breakdown> groupings;
     using enum Breakdown;
-    for (const Breakdown breakdown : {CostCentre, Stack, Module, Package, Type, ClosureType, Source, File})
+    for (const Breakdown breakdown : {CostCentre, Stack, Module, Package, Type, ClosureType, Source, File, TwoLevel})
         groupings.emplace_back(option_word(breakdown), breakdown);
     const std::string group = "Selection";
     add_choice(command, "--by", selection.by, groupings, "Regroup, as far as the profile allows")->group(group);
@@ -43,9 +48,7 @@ void InputOptions::add_selection(CLI::App& command) {
         ->group(group);
     add_list(command, "--exclude", selection.filter.exclude, "PATTERN", "Move such names into the remainder")
         ->group(group);
-    add_list(command, "--own", selection.own_modules, "PATTERN",
-             "Your own modules: they lead leaks, and are charged for what they call")
-        ->group(group);
+    add_own(command)->group(group);
     command.add_option("--since", selection.since, "Start at this time (1.5, 300ms, 2min) or marker")
         ->type_name("WHEN")
         ->group(group);

@@ -19,6 +19,8 @@ struct InputOptions {
     void add_files(CLI::App& command);
     void add_reruns(CLI::App& command);
     void add_selection(CLI::App& command);
+    /// A part of the selection.
+    CLI::Option* add_own(CLI::App& command);
 
     /// The run in `files`. Its warnings are left for the caller to show.
     [[nodiscard]] Analysis load() const;

@@ -25,6 +25,12 @@ void StackOptions::add_to(CLI::App& command) {
     command.add_option("--at", at, "The heap at this time or marker (default: at its peak)")
         ->type_name("WHEN")
         ->excludes(cost);
+    command.add_flag("--holders", holders, "What keeps what in the largest snapshot")->excludes(cost);
+}
+
+bool StackOptions::wants_holders(const Profile& profile) const {
+    const bool has_stacks = profile.tree || (profile.heap && profile.heap->breakdown == Breakdown::Stack);
+    return holders || (!profile.snapshots.empty() && !has_stacks && !metric && !heap && at.empty());
 }
 
 bool StackOptions::wants_heap(const Profile& profile) const {

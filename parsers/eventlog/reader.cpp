@@ -142,6 +142,7 @@ private:
         std::ranges::stable_sort(profile_.markers, {}, &Marker::time);
 
         std::set<std::uint64_t> addresses = options_.info_tables_wanted;
+        addresses.insert(options_.snapshot_tables.begin(), options_.snapshot_tables.end());
         if (profile_.heap) addresses.merge(profile_.heap->addresses());
         for (const TickyCounter& counter : profile_.ticky) addresses.insert(counter.info_table);
         profile_.info_tables = info_tables_.look_up(addresses);

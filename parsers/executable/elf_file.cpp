@@ -69,7 +69,33 @@ std::string_view ElfFile::bytes_at(std::uint64_t address) const {
 
 bool ElfFile::is_relocated() const { return handles_->header.e_type == ET_DYN; }
 
-std::vector<Symbol> ElfFile::code_symbols() const {
+bool ElfFile::is_for_x86_64() const { return handles_->header.e_machine == EM_X86_64; }
+
+std::uint64_t ElfFile::entry_point() const { return handles_->header.e_entry; }
+
+std::vector<AddressRange> ElfFile::data_segments() const {
+    std::vector<AddressRange> ranges;
+    for (const GElf_Phdr& segment : handles_->segments) {
+        if ((segment.p_flags & PF_W) != 0) ranges.push_back({segment.p_vaddr, segment.p_memsz});
+    }
+    return ranges;
+}
+
+std::string_view ElfFile::section(std::string_view name) const {
+    Elf* const elf = handles_->elf;
+    std::size_t names = 0;
+    if (elf_getshdrstrndx(elf, &names) != 0) return {};
+    for (Elf_Scn* section = elf_nextscn(elf, nullptr); section != nullptr; section = elf_nextscn(elf, section)) {
+        GElf_Shdr header{};
+        const char* const found =
+            gelf_getshdr(section, &header) != nullptr ? elf_strptr(elf, names, header.sh_name) : nullptr;
+        if (found != nullptr && found == name && header.sh_offset <= bytes().size())
+            return bytes().substr(header.sh_offset, header.sh_size);
+    }
+    return {};
+}
+
+std::vector<Symbol> ElfFile::symbols() const {
     Elf* const elf = handles_->elf;
     std::vector<bool> holds_code{false};  // by section
     Elf_Scn* table = nullptr;
@@ -84,11 +110,10 @@ std::vector<Symbol> ElfFile::code_symbols() const {
     Elf_Data* const data = elf_getdata(table, nullptr);
     GElf_Sym symbol{};
     for (int i = 0; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
-        if (symbol.st_shndx >= holds_code.size() || !holds_code[symbol.st_shndx]) continue;
+        if (symbol.st_shndx == SHN_UNDEF || symbol.st_shndx >= holds_code.size()) continue;
         if (const char* const name = elf_strptr(elf, header.sh_link, symbol.st_name))
-            symbols.push_back({symbol.st_value, name});
+            symbols.push_back({symbol.st_value, name, symbol.st_size, holds_code[symbol.st_shndx]});
     }
-    std::ranges::stable_sort(symbols, {}, &Symbol::address);
     return symbols;
 }
 

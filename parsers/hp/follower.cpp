@@ -54,7 +54,8 @@ bool HpFollower::read_more() {
 }
 
 void HpFollower::add(Profile part) {
-    if (!run_.profile.heap) run_.profile = {.file = part.file, .run = part.run, .heap = Heap{}};
+    if (!run_.profile.heap)
+        run_.profile = {.file = part.file, .run = part.run, .heap = Heap{.clock = part.heap->clock}};
     if (part.diagnostics.condition == Condition::Damaged) run_.profile.diagnostics.condition = Condition::Damaged;
     Heap& heap = *run_.profile.heap;
     Heap& more = *part.heap;

@@ -38,7 +38,7 @@ void expect_unit(Input& input, const char* keyword, std::string_view unit) {
 
 }  // namespace
 
-Run read_hp_header(Input& input) {
+Profile read_hp_header(Input& input) {
     // An argument can hold a line break, so the job runs up to the line of the date.
     std::string job(trim(next_filled_line(input, "JOB")));
     while (!job.starts_with("JOB")) job = trim(next_filled_line(input, "JOB"));  // a log's own lines, or a code fence
@@ -57,9 +57,11 @@ Run read_hp_header(Input& input) {
     expect_unit(input, "SAMPLE_UNIT", "seconds");
     expect_unit(input, "VALUE_UNIT", "bytes");
 
-    Run run = run_of_job(*command);
-    run.date = date->substr(0, date->find(export_mark));
-    return run;
+    Profile profile{.run = run_of_job(*command), .heap = Heap{}};
+    profile.run.date = date->substr(0, std::min(date->find(export_mark), date->find(walk_mark)));
+    if (date->ends_with(walk_mark))
+        profile.heap = {.breakdown = Breakdown::InfoTable, .clock = Clock::Wall, .is_walked = true};
+    return profile;
 }
 
 }  // namespace heapscope

@@ -2,14 +2,17 @@
 #pragma once
 
 #include "parsers/input/input.h"
-#include "parsers/model/run.h"
+#include "parsers/model/profile.h"
 
 namespace heapscope {
 
 /// What ends the date of a .hp file that we wrote, which tells it from one that GHC wrote.
 constexpr std::string_view export_mark = " (exported by heapscope)";
 
-/// Leaves `input` at the line after the header.
-[[nodiscard]] Run read_hp_header(Input& input);
+/// The same for one whose censuses we took ourselves. Its bands are as of -hi, and its times are wall times.
+constexpr std::string_view walk_mark = " (walked by heapscope)";
+
+/// Leaves `input` at the line after the header. The profile has an empty heap.
+[[nodiscard]] Profile read_hp_header(Input& input);
 
 }  // namespace heapscope

@@ -16,7 +16,7 @@ namespace {
 class SampleAssembler {
 public:
     SampleAssembler(Profile& profile, std::size_t lines_read, const ReadOptions& options)
-        : profile_(profile), heap_(profile.heap.emplace()), line_(lines_read), check_ends_(options.check_sample_ends) {}
+        : profile_(profile), heap_(*profile.heap), line_(lines_read), check_ends_(options.check_sample_ends) {}
 
     void consume(const HpScanner::Batch& batch) {
         const auto& bands = batch.names.apply([this](std::string_view name) { return names_.intern(name); });
@@ -69,7 +69,7 @@ private:
         }
         heap_.is_filtered = std::ranges::any_of(
             profile_.run.rts_flags, [](std::string_view flag) { return flag.starts_with("-h") && flag.size() > 3; });
-        heap_.breakdown = infer_breakdown(profile_.run.rts_flags, labels);
+        if (!heap_.is_walked) heap_.breakdown = infer_breakdown(profile_.run.rts_flags, labels);
         for (const BandId id : heap_.bands.ids()) heap_.bands[id].name = parse_name(labels[id], heap_.breakdown);
     }
 
@@ -164,7 +164,7 @@ bool looks_like_hp(std::string_view start) {
 }
 
 Profile read_hp(Input& input, const ReadOptions& options) {
-    Profile profile{.run = read_hp_header(input)};
+    Profile profile = read_hp_header(input);
     SampleAssembler assembler(profile, input.line_number(), options);
     std::vector<HpScanner> scanners(options.threads);
     Pipeline(input, scanners, [&](const HpScanner::Batch& batch) { assembler.consume(batch); }).run();

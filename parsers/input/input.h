@@ -42,9 +42,8 @@ public:
 
     /// All that is left, for the small formats that a library parses whole.
     std::string_view read_all(const limits::Limit& limit) {
-        const std::string_view text = peek(limit.most + 1);
-        limit.enforce(text.size());
-        return text;
+        while (!ended_) limit.enforce(peek(std::min(2 * ahead_.size(), limit.most) + 1).size());
+        return ahead_;
     }
 
     /// The next line without its line end or trailing blanks.

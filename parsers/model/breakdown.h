@@ -25,12 +25,13 @@ enum class Breakdown : std::uint8_t {
     Package,
     Source,
     File,
+    TwoLevel,  // an object with the kinds that it points to
 };
 
 /// As `--by`, the JSON and baseline files spell them.
-constexpr std::array<std::string_view, 14> breakdown_names{
-    "band",         "stack",      "module", "description", "type",    "retainer", "biography",
-    "closure-type", "info-table", "era",    "cost-centre", "package", "source",   "file"};
+constexpr std::array<std::string_view, 15> breakdown_names{
+    "band",       "stack", "module",      "description", "type",   "retainer", "biography", "closure-type",
+    "info-table", "era",   "cost-centre", "package",     "source", "file",     "two-level"};
 
 [[nodiscard]] constexpr std::string_view option_word(Breakdown breakdown) {
     return breakdown_names.at(static_cast<std::size_t>(breakdown));

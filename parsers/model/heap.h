@@ -15,7 +15,7 @@
 
 namespace heapscope {
 
-/// Only ghc-debug counts objects.
+/// Only snapshots and ghc-debug count objects.
 struct Objects {
     std::int64_t count = 0;
     Bytes largest = 0;
@@ -71,6 +71,7 @@ struct Heap {
     std::optional<Seconds> closed;
 
     bool is_by_allocation = false;  // its censuses are one at each collection, as under +RTS -i0
+    bool is_walked = false;         // by heapscope itself, so that the runtime knows nothing of its censuses
     bool is_filtered = false;  // by the runtime, as with +RTS -hcNAME, so that the censuses are meant to miss the rest
     bool lacks_many = false;   // an eventlog of -hr leaves out the band MANY
 

@@ -11,6 +11,7 @@
 #include "parsers/model/heap.h"
 #include "parsers/model/run.h"
 #include "parsers/model/runtime.h"
+#include "parsers/model/snapshot.h"
 
 namespace heapscope {
 
@@ -61,7 +62,7 @@ struct TickyCounter {
 };
 
 /// When files are joined, a later kind's heap, tree or totals take the place of an earlier kind's.
-enum class FileKind : std::uint8_t { Eventlog, Hp, Prof, Statistics, Snapshot, Executable };
+enum class FileKind : std::uint8_t { Eventlog, Hp, Prof, Statistics, DebugCensus, Snapshot, Executable };
 
 struct Profile {
     std::string file;
@@ -73,6 +74,7 @@ struct Profile {
     std::optional<Runtime> runtime;
     std::map<std::uint32_t, RetainerSet> retainer_sets;  // of the last census, by id
     std::map<std::uint64_t, InfoTable> info_tables;      // those in use, by address
+    std::vector<Snapshot> snapshots;                     // oldest first
     std::vector<TickyCounter> ticky;
     std::vector<Marker> markers;  // in order of time
 

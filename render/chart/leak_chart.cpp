@@ -69,7 +69,7 @@ Scene lay_out(const LeakChart& chart, std::optional<Size> size, const MeasureTex
     for (std::size_t i = 0; i < panels; ++i) {
         const Leak* const leak = leaks.empty() ? nullptr : &leaks[i];
         const double top = whole.top + height * static_cast<double>(i);
-        const std::string caption = leak != nullptr              ? plain_text(describe_leak(*leak, heap).headline)
+        const std::string caption = leak != nullptr              ? plain_text(leak_headline(*leak, heap))
                                     : chart.run.leaks().can_tell ? "Nothing keeps growing."
                                                                  : "There are too few censuses to tell.";
         canvas.scene.add(

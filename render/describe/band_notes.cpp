@@ -29,7 +29,7 @@ constexpr std::array<NoteEntry, 20> notes{{
      {"Data from code that has no cost centre.",
       "Build with -fprof-late (from GHC 9.4) or -fprof-auto to see which code that is."},
      false},
-    {"^PINNED$",
+    {"^PINNED$ ^PINNED_WASTE$",
      {"Pinned memory: ByteStrings and foreign buffers, which the collector cannot move.",
       "One small live ByteString holds its whole block, and a slice its whole parent. Copy what is kept, or use "
       "ShortByteString."},
@@ -159,17 +159,15 @@ std::string_view next_profile(Breakdown breakdown) {
     switch (breakdown) {
         case Breakdown::Stack:
         case Breakdown::CostCentre:
-        case Breakdown::Module: return "+RTS -hr shows what keeps this data alive.";
+        case Breakdown::Module: return "heapscope record takes snapshots, which show what keeps this data alive.";
         case Breakdown::InfoTable:
-        case Breakdown::Source: return "+RTS -hr on a profiled build, or ghc-debug, shows what keeps them.";
+        case Breakdown::Source: return "heapscope record takes snapshots, which show what keeps them.";
         case Breakdown::Retainer:
             return "read the code of these cost centres, which hold the data; no other profile says more.";
         case Breakdown::Biography:
         case Breakdown::Era: return "+RTS -hc shows which code made the data.";
-        case Breakdown::Unknown: return "+RTS -hT shows what the data is, in a build with -rtsopts.";
-        default:
-            return "+RTS -hi -l (built with -rtsopts and -finfo-table-map, from GHC 9.2) or -hc (built with -prof) "
-                   "shows where they are made.";
+        case Breakdown::Unknown: return "heapscope record shows what the data is and what keeps it.";
+        default: return "heapscope record shows where they are made and what keeps them.";
     }
 }
 

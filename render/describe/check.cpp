@@ -39,8 +39,9 @@ std::string subject_of(const RuleResult& result) {
 Finding finding_of(const RuleResult& result, const Analysis& run) {
     if (result.rule == Rule::Data) return {printable(result.reason) + "."};
     if (result.rule == Rule::Leak)
-        return result.leak ? describe_leak(*result.leak, *run.live_heap())
-                           : Finding{"Nothing in the Haskell heap keeps growing."};
+        return !result.leak                      ? Finding{"Nothing in the Haskell heap keeps growing."}
+               : result.verdict == Verdict::Pass ? Finding{leak_headline(*result.leak, *run.live_heap())}
+                                                 : describe_leak(*result.leak, run);
 
     const Unit unit = unit_of(result.figure);
     const std::string limit = format_value(result.limit, unit);

@@ -6,6 +6,7 @@
 
 #include "analysis/heap/grouping.h"
 #include "analysis/heap/live.h"
+#include "render/describe/holders.h"
 #include "render/text/quantities.h"
 #include "render/text/words.h"
 
@@ -114,7 +115,7 @@ Section describe_heap(const Analysis& run, const HeapSummary& summary) {
     Section section{.key = "heap",
                     .label = capitalised(heap_subject(summary.breakdown)),
                     .facts = heap_facts(run, summary),
-                    .tables = {band_table(summary), peak_table(summary)}};
+                    .tables = {band_table(summary), peak_table(summary), describe_rising_counts(run.profile())}};
     if (run.censuses_miss_much()) section.remarks.push_back(uncounted_note(run));
     if (!summary.last_retainers.empty()) {
         Table& sets = section.tables.emplace_back(

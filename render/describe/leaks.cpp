@@ -11,6 +11,7 @@
 #include "analysis/shortage.h"
 #include "parsers/unicode.h"
 #include "render/describe/band_notes.h"
+#include "render/describe/holders.h"
 #include "render/describe/run.h"
 #include "render/document/rich_text.h"
 #include "render/text/quantities.h"
@@ -25,26 +26,6 @@ constexpr std::array kind_words{"growth", "spread", "build-up"};
 
 std::string moment(Seconds time, Clock clock) {
     return clock == Clock::Sequence ? fmt::format("census {}", time) : format_seconds(time);
-}
-
-std::string headline_of(const Leak& leak, const Heap& heap) {
-    const Suspect& first = leak.suspects.front();
-    const std::string name = quote_name(heap.bands[first.band].name);
-    const std::string since = moment(leak.since, heap.clock);
-    const std::string until = moment(leak.until, heap.clock);
-    const std::string growth = format_bytes(leak.growth);
-    const std::string rate = format_bytes(leak.rate()) + (heap.clock == Clock::Sequence ? " a census" : "/s");
-    if (leak.kind == LeakKind::BuildUp)
-        return fmt::format("The heap builds up by {} from {} to {}, most of all in {}.", growth, since, until, name);
-    if (leak.kind == LeakKind::Spread)
-        return fmt::format("The heap keeps growing, by {} since {} ({}), in no one band; {} gains most.", growth, since,
-                           rate, name);
-    const bool is_alone = leak.suspects.size() == 1;
-    const std::string subject =
-        is_alone ? name : fmt::format("{} and {}", name, count_of(leak.suspects.size() - 1, "other band"));
-    if (leak.doubt != Doubt::None) return fmt::format("{} grew by {} from {} to {}.", subject, growth, since, until);
-    return fmt::format("{} {}, by {} since {} ({}).", subject, is_alone ? "keeps growing" : "keep growing in step",
-                       growth, since, rate);
 }
 
 /// Why it is no leak, and the one run that would settle it.
@@ -91,12 +72,17 @@ std::string why_it_cannot_tell(const Analysis& run) {
     if (heap->is_all_filtered_out()) return "Cannot tell: --include and --exclude leave no band.";
     const std::size_t count = heap->censuses.size();
     if (heap->clock == Clock::Sequence)
-        return fmt::format("Cannot tell from {}: name {}, in the order that they were taken.",
-                           count_of(count, "census"), fmt::format("at least {}", threshold::censuses_to_clear));
+        return fmt::format(
+            "Cannot tell from {}: name at least {}, in the order that they were taken.{}", count_of(count, "census"),
+            threshold::censuses_to_clear,
+            run.profile().snapshots.size() > 1 ? " heapscope retainers shows what grew between them." : "");
     if (!run.profile().heap)
         return fmt::format(
             "Cannot tell from {}. In a build with -rtsopts, +RTS -hT -i{} measures the heap often, and by band.",
             count_of(count, "major collection"), suggested_interval(*heap));
+    if (heap->is_walked)
+        return fmt::format("Cannot tell from {}. Give the program more work, since an idle one has none taken.",
+                           count_of(count, "census"));
     return fmt::format(
         "Cannot tell from {}. Give the program more work, since an idle one takes none, or take them more often with "
         "+RTS -i{}.",
@@ -118,7 +104,8 @@ Table table_of(std::string key, const std::string& label, const std::vector<Rule
                             {"bands"},
                             {"band_growth_bytes", "", Unit::Size},
                             {"explanation"},
-                            {"doubt"}}};
+                            {"doubt"},
+                            {"holder"}}};
     for (const RuleResult& result : first_of(results, top)) {
         const Heap& heap = *run.live_heap();
         const Leak& leak = *result.leak;
@@ -130,18 +117,18 @@ Table table_of(std::string key, const std::string& label, const std::vector<Rule
             names.push_back(heap.bands[suspect.band].name.label());
             growths.push_back(std::round(suspect.growth));
         }
-        Finding finding = describe_leak(leak, heap);
+        Finding finding = describe_leak(leak, run);
         if (leak.doubt == Doubt::None)
             finding.details.insert(finding.details.begin(),
                                    fmt::format("Confidence: {}. The growth is {} of the mean heap.", confidence,
                                                format_percent(100 * leak.growth / run.live_figures().mean)));
         if (!result.reason.empty())
             finding.details.insert(finding.details.begin(), capitalised(printable(result.reason)) + ".");
-        table.rows.push_back({band.name, kind_words.at(static_cast<std::size_t>(leak.kind)), leak.growth,
-                              heap.clock == Clock::Sequence ? Value() : Value(leak.rate()), leak.since, leak.until,
-                              confidence, band.source, names, growths,
-                              plain_text(fmt::format("{}", fmt::join(finding.details, " "))),
-                              if_given(doubt_keys.at(static_cast<std::size_t>(leak.doubt)))});
+        table.rows.push_back(
+            {band.name, kind_words.at(static_cast<std::size_t>(leak.kind)), leak.growth,
+             heap.clock == Clock::Sequence ? Value() : Value(leak.rate()), leak.since, leak.until, confidence,
+             band.source, names, growths, plain_text(fmt::format("{}", fmt::join(finding.details, " "))),
+             if_given(doubt_keys.at(static_cast<std::size_t>(leak.doubt))), holder_value(run.holder_of(leak))});
         table.findings.push_back(std::move(finding));
     }
     if (const auto rest = std::span(results).subspan(table.rows.size()); !rest.empty()) {
@@ -184,9 +171,30 @@ std::string verdict_of(const Analysis& run, const LeakVerdict& leaks) {
 
 }  // namespace
 
-Finding describe_leak(const Leak& leak, const Heap& heap) {
+std::string leak_headline(const Leak& leak, const Heap& heap) {
+    const Suspect& first = leak.suspects.front();
+    const std::string name = quote_name(heap.bands[first.band].name);
+    const std::string since = moment(leak.since, heap.clock);
+    const std::string until = moment(leak.until, heap.clock);
+    const std::string growth = format_bytes(leak.growth);
+    const std::string rate = format_bytes(leak.rate()) + (heap.clock == Clock::Sequence ? " a census" : "/s");
+    if (leak.kind == LeakKind::BuildUp)
+        return fmt::format("The heap builds up by {} from {} to {}, most of all in {}.", growth, since, until, name);
+    if (leak.kind == LeakKind::Spread)
+        return fmt::format("The heap keeps growing, by {} since {} ({}), in no one band; {} gains most.", growth, since,
+                           rate, name);
+    const bool is_alone = leak.suspects.size() == 1;
+    const std::string subject =
+        is_alone ? name : fmt::format("{} and {}", name, count_of(leak.suspects.size() - 1, "other band"));
+    if (leak.doubt != Doubt::None) return fmt::format("{} grew by {} from {} to {}.", subject, growth, since, until);
+    return fmt::format("{} {}, by {} since {} ({}).", subject, is_alone ? "keeps growing" : "keep growing in step",
+                       growth, since, rate);
+}
+
+Finding describe_leak(const Leak& leak, const Analysis& run) {
+    const Heap& heap = *run.live_heap();
     const Band& band = heap.bands[leak.suspects.front().band];
-    Finding finding{.headline = headline_of(leak, heap)};
+    Finding finding{.headline = leak_headline(leak, heap)};
     if (band.source.known())
         finding.details.push_back(fmt::format("Made at {}.", quote_name(Name::of_location(band.source))));
     std::vector<Suspect> own;
@@ -200,8 +208,14 @@ Finding describe_leak(const Leak& leak, const Heap& heap) {
                                               : leak.kind == LeakKind::BuildUp ? "Bands, each at its own peak"
                                                                                : "Bands",
                                               list_of(others, heap)));
-    if (leak.doubt != Doubt::None) {
-        finding.details.emplace_back(doubt_words(leak.doubt));
+    const Holder* const holder = run.holder_of(leak);
+    if (holder != nullptr) {
+        const Finding kept = describe_holder(*holder);
+        finding.details.push_back((holder->growth ? "From one snapshot to the next, " : "") + kept.headline);
+        finding.details.insert(finding.details.end(), kept.details.begin(), kept.details.end());
+    }
+    if (leak.doubt != Doubt::None || holder != nullptr) {
+        finding.details.emplace_back(leak.doubt != Doubt::None ? doubt_words(leak.doubt) : advice_for(holder->cause));
         return finding;
     }
     const BandNote note = note_for(leak, heap);
@@ -234,7 +248,8 @@ Document describe_leaks(const Analysis& run, const Comparison& comparison, std::
                    {{"leak_count", "", Unit::Count}, leaks.failing.size()},
                    {{"clock"}, heap != nullptr ? Value(clock_words(heap->clock)) : Value()}},
          .tables = {table_of("leaks", "Findings, worst first", leaks.failing, run, top),
-                    table_of("observations", "Growth that is not called a leak", leaks.observed, run, top)}});
+                    table_of("observations", "Growth that is not called a leak", leaks.observed, run, top),
+                    describe_rising_counts(run.profile())}});
     return document;
 }
 

@@ -9,6 +9,8 @@ namespace heapscope {
 [[nodiscard]] Document describe_leaks(const Analysis& run, const Comparison& comparison, std::size_t top);
 
 /// A sentence that says what grows, by how much and since when; then what it is, and what to try.
-[[nodiscard]] Finding describe_leak(const Leak& leak, const Heap& heap);
+[[nodiscard]] Finding describe_leak(const Leak& leak, const Analysis& run);
+
+[[nodiscard]] std::string leak_headline(const Leak& leak, const Heap& heap);
 
 }  // namespace heapscope

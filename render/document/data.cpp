@@ -37,11 +37,29 @@ struct JsonValue {
     void operator()(const Name& name) const { json.text(label_of(name)); }
     void operator()(const std::vector<double>& series) const { json.numbers(series); }
     void operator()(const std::vector<std::string>& names) const { json.texts(names); }
+    void operator()(const Nested& nested) const;
 };
 
+// NOLINTBEGIN(misc-no-recursion): our own code nests tables, and only twice
 void write_member(IndentedJson& json, const Field& field, const Value& value) {
     if (!field.key.empty()) std::visit(JsonValue{json.key(field.key), value.unit.value_or(field.unit)}, value.content);
 }
+
+void write_json_row(IndentedJson& json, const Table& table, const Row& row) {
+    json.object([&] {
+        for (std::size_t i = 0; i < row.size(); ++i) write_member(json, table.columns[i], row[i]);
+    });
+}
+
+void JsonValue::operator()(const Nested& nested) const {
+    const auto write_row = [&](const Row& row) { write_json_row(json, *nested.table, row); };
+    if (nested.is_one) {
+        write_row(nested.table->rows.front());
+    } else {
+        json.array(nested.table->rows, write_row);
+    }
+}
+// NOLINTEND(misc-no-recursion)
 
 void write_members(IndentedJson& json, const Section& section) {
     for (const Fact& fact : section.facts) write_member(json, fact.field, fact.value);
@@ -49,11 +67,7 @@ void write_members(IndentedJson& json, const Section& section) {
         json.key("remarks").array(section.remarks, [&](const std::string& remark) { json.text(plain_text(remark)); });
     for (const Table& table : section.tables) {
         if (table.key.empty()) continue;
-        const auto write_row = [&](const Row& row) {
-            json.object([&] {
-                for (std::size_t i = 0; i < row.size(); ++i) write_member(json, table.columns[i], row[i]);
-            });
-        };
+        const auto write_row = [&](const Row& row) { write_json_row(json, table, row); };
         json.key(table.key).array(table.rows, write_row);
         if (table.rest) {
             json.key(table.key + "_rest");
@@ -70,6 +84,7 @@ struct CsvValue {
     std::string operator()(double number) const { return fmt::format("{}", tidy(number, unit)); }
     std::string operator()(const std::string& text) const { return csv_text(text); }
     std::string operator()(const Name& name) const { return csv_text(label_of(name)); }
+    std::string operator()(const Nested& nested) const { return csv_text(format_value(nested, unit)); }
     template <class Item>
     std::string operator()(const std::vector<Item>& items) const {
         return csv_text(fmt::format("{}", fmt::join(items, "; ")));

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <concepts>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -33,10 +34,16 @@ enum class Unit : std::uint8_t {
     Sparkline,
 };
 
+/// Data with parts of its own, which only JSON keeps whole. Other formats give each row's first column, which is text.
+struct Nested {
+    std::shared_ptr<const struct Table> table;
+    bool is_one = false;  // its only row is an object, and not a list of one
+};
+
 /// Empty when unknown, which is null in JSON.
 struct Value {
     std::variant<std::monostate, bool, std::int64_t, double, std::string, Name, std::vector<double>,
-                 std::vector<std::string>>
+                 std::vector<std::string>, Nested>
         content;
 
     std::optional<Unit> unit;  // in place of its column's
@@ -53,6 +60,7 @@ struct Value {
     Value(const SourceSpan& source) : Value(source.known() ? Value(Name::of_location(source)) : Value()) {}
     Value(std::vector<double> series) : content(std::move(series)) {}
     Value(std::vector<std::string> names) : content(std::move(names)) {}
+    Value(Nested parts) : content(std::move(parts)) {}
     template <class Known>
     Value(const std::optional<Known>& known) : Value(known ? Value(*known) : Value()) {}
 

@@ -83,6 +83,11 @@ std::string format_value(const Value& value, Unit unit) {
         std::string operator()(const std::string& text) const { return printable(text); }
         std::string operator()(const Name& name) const { return printable(label_of(name_of(name, unit))); }
         std::string operator()(const std::vector<double>& series) const { return sparkline(series); }
+        std::string operator()(const Nested& nested) const {
+            std::vector<std::string> names;
+            for (const Row& row : nested.table->rows) names.push_back(std::get<std::string>(row.front().content));
+            return (*this)(names);
+        }
         std::string operator()(const std::vector<std::string>& names) const {
             return printable(fmt::format("{}", fmt::join(names, ", ")));
         }

@@ -11,9 +11,10 @@
 namespace heapscope {
 
 std::string_view breakdown_words(Breakdown breakdown) {
-    constexpr std::array words{"band",         "cost-centre stack", "module",          "closure description", "type",
-                               "retainer set", "biography",         "closure type",    "info table",          "era",
-                               "cost centre",  "package",           "source location", "source file"};
+    constexpr std::array words{
+        "band",         "cost-centre stack", "module",          "closure description", "type",
+        "retainer set", "biography",         "closure type",    "info table",          "era",
+        "cost centre",  "package",           "source location", "source file",         "closure type and pointees"};
     return words.at(static_cast<std::size_t>(breakdown));
 }
 

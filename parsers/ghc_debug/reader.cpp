@@ -1,4 +1,4 @@
-#include "parsers/snapshot/reader.h"
+#include "parsers/ghc_debug/reader.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,7 +14,7 @@ namespace {
 
 using namespace grammar;
 
-struct SnapshotRow {
+struct DebugCensusRow {
     std::string_view key;
     std::uint64_t total = 0;
     std::uint64_t count = 0;
@@ -22,13 +22,13 @@ struct SnapshotRow {
 };
 
 /// Keys hold separators of their own, so the four numbers are taken from the right.
-std::optional<SnapshotRow> parse_snapshot_row(std::string_view line, char separator) {
+std::optional<DebugCensusRow> parse_debug_census_row(std::string_view line, char separator) {
     std::size_t cut = line.size();
     for (int field = 0; field < 4; ++field) {
         cut = line.substr(0, cut).rfind(separator);
         if (cut == std::string_view::npos || cut == 0) return std::nullopt;
     }
-    SnapshotRow row{.key = line.substr(0, cut)};
+    DebugCensusRow row{.key = line.substr(0, cut)};
     double mean = 0;
     const auto next = x3::lit(separator);
     if (!matches(line.substr(cut), next >> natural >> next >> natural >> next >> natural >> next >> x3::double_,
@@ -43,15 +43,15 @@ std::optional<SnapshotRow> parse_snapshot_row(std::string_view line, char separa
 
 }  // namespace
 
-bool looks_like_snapshot(std::string_view start) {
+bool looks_like_debug_census(std::string_view start) {
     start = trim(start);
     const auto comma = x3::omit[x3::char_(",;")];
     return matches(trim(take_until(start, '\n')),
                    "key" >> comma >> "total" >> comma >> "count" >> comma >> "max" >> comma >> "avg");
 }
 
-Profile read_snapshot(Input& input) {
-    Profile profile{.format = FileKind::Snapshot,
+Profile read_debug_census(Input& input) {
+    Profile profile{.format = FileKind::DebugCensus,
                     .heap = Heap{.breakdown = Breakdown::ClosureType, .clock = Clock::Sequence}};
     Heap& heap = *profile.heap;
     std::optional<char> separator;
@@ -64,9 +64,9 @@ Profile read_snapshot(Input& input) {
             separator = contains(line, ";") ? ';' : ':';  // the old header's commas are not its rows' separator
             continue;
         }
-        if (line.starts_with("key") && looks_like_snapshot(line))
+        if (line.starts_with("key") && looks_like_debug_census(line))
             throw Error("line {}: a second census starts here; keep each in a file of its own", input.line_number());
-        const auto row = parse_snapshot_row(line, *separator);
+        const auto row = parse_debug_census_row(line, *separator);
         if (!row || !census.add(BandId(std::min(keys.find(row->key), keys.size())), row->total)) {
             profile.diagnostics.damage(
                 fmt::format("line {}: this is not a key with its total, count, largest and mean size, and is left out",

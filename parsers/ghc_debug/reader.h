@@ -6,7 +6,7 @@
 
 namespace heapscope {
 
-[[nodiscard]] bool looks_like_snapshot(std::string_view start);
-[[nodiscard]] Profile read_snapshot(Input& input);
+[[nodiscard]] bool looks_like_debug_census(std::string_view start);
+[[nodiscard]] Profile read_debug_census(Input& input);
 
 }  // namespace heapscope

@@ -1,0 +1,16 @@
+// Says how much each accumulation has grown, although objects have no identity from one snapshot to the next.
+#pragma once
+
+#include "analysis/retainers/accumulations.h"
+
+namespace heapscope {
+
+struct Growth {
+    PartId part;        // an accumulation point, or the part below it that has nearly all the growth
+    Inventory changes;  // they can be negative
+};
+
+/// Of each point in `now`, in their order.
+[[nodiscard]] std::vector<Growth> growth_since(const Accumulations& before, const Accumulations& now);
+
+}  // namespace heapscope

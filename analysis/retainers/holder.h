@@ -1,0 +1,82 @@
+// What keeps memory alive, as a programmer would say it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "parsers/model/snapshot.h"
+
+namespace heapscope {
+
+/// One step of a path, which can stand for many objects.
+struct Step {
+    Role role = Role::Runtime;
+    std::string name;  // a constructor, a binding, a thread's label or a word such as IORef; it can be empty
+    std::string module;
+    SourceSpan source;
+    std::int64_t count = 1;
+    bool is_collection = false;          // its objects are the nodes of one structure, or of a few
+    bool is_library_collection = false;  // a list, a map or the like, which is then its name
+    std::int64_t structures = 1;
+    std::optional<std::uint32_t> field;  // the pointer field, from 1, by which the path goes on
+    std::string state;                   // of threads
+    // What most of a collection's elements are, and how many of those it has.
+    std::string element;
+    std::int64_t elements = 0;
+    std::size_t omitted = 0;  // if not 0, it only stands for so many steps that are left out
+};
+
+using Path = std::vector<Step>;
+
+struct Content {
+    Name name;
+    SourceSpan source;
+    std::int64_t count = 0;
+    Bytes bytes = 0;
+    std::int64_t count_growth = 0;
+    Bytes growth = 0;
+    std::vector<std::uint64_t> info_tables;  // their addresses
+    std::string band;                        // under +RTS -hT
+};
+
+/// The usual way in which such a holder comes to keep too much.
+enum class Cause : std::uint8_t {
+    Data,
+    Collection,
+    GlobalVariable,
+    Constant,
+    Channel,
+    ThunkChain,
+    Closures,
+    Slices,
+    PinnedBlocks,
+    BlockedThreads,
+    FinishedThreads,
+    DeepStack,
+    StablePointers,
+};
+
+struct Holder {
+    Path path;                      // from a root, in at most a dozen steps
+    std::vector<Content> contents;  // largest first
+    Bytes retained = 0;
+    std::optional<Bytes> growth;  // since an earlier snapshot
+    Bytes shared = 0;             // of what it retains, what it does not dominate
+    Path sharer;                  // the holder that has most references to that
+    Bytes sliced = 0;             // what its ByteStrings and Texts use of their arrays
+    std::int64_t matches = 0;     // of the objects that were asked for
+    Cause cause = Cause::Data;
+};
+
+struct Holders {
+    std::vector<Holder> holders;  // worst first
+    std::size_t others = 0;       // that are not listed
+    Bytes total = 0;              // of the heap with its pinned blocks, or of the objects that were asked for
+    std::int64_t objects = 0;
+    std::optional<Bytes> growth;
+    Seconds time = 0;
+    std::optional<Seconds> earlier_time;
+};
+
+}  // namespace heapscope

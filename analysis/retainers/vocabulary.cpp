@@ -1,0 +1,87 @@
+#include "analysis/retainers/vocabulary.h"
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/pattern.h"
+#include "parsers/band_names.h"
+#include "parsers/model/name_table.h"
+#include "parsers/strings.h"
+
+namespace heapscope {
+namespace {
+
+constexpr std::array<CollectionType, 11> collection_types{{
+    {list_name, "^GHC.Types$", ":"},
+    {"Map", "^Data.Map.Internal$"},
+    {"Set", "^Data.Set.Internal$"},
+    {"IntMap", "^Data.IntMap.Internal$"},
+    {"IntSet", "^Data.IntSet.Internal$"},
+    {"Seq", "^Data.Sequence.Internal$"},
+    {"HashMap", "^Data.HashMap.", "", "SMALL_MUT_ARR_PTRS"},
+    {"Chan", "^Control.Concurrent.Chan$", "ChItem", "MVAR"},
+    {"TChan", "^Control.Concurrent.STM.TChan$", "TCons", "TVAR"},
+    {"queue of timers", "^GHC.*Event.PSQ$"},
+    {"queue of waiting threads", "", "stg_MVAR_TSO_QUEUE"},
+}};
+
+const CollectionType* collection_of(const InfoTable& table) {
+    const auto* const found = std::ranges::find_if(collection_types, [&](const CollectionType& type) {
+        return (type.label.empty() || type.label == table.label) && matches_pattern(type.module, table.module);
+    });
+    return found != collection_types.end() ? found : nullptr;
+}
+
+std::string_view word_for(const ObjectKind& kind) {
+    switch (kind.role) {
+        case Role::Cell:
+            return kind.band.starts_with("MUT_VAR") ? "IORef" : kind.band.starts_with("MVAR") ? "MVar" : "TVar";
+        case Role::Array: return "array";
+        case Role::ByteArray: return "byte array";
+        case Role::Runtime:
+            return kind.band == "WEAK" ? "weak pointer" : kind.band == "COMPACT_NFDATA" ? "compact region" : "";
+        default: return kind.table.label.starts_with("stg_") ? "" : std::string_view(kind.table.label);
+    }
+}
+
+Name content_name(const ObjectKind& kind) {
+    if (kind.role == Role::Frame) return parse_name("STACK", Breakdown::ClosureType);
+    const bool has_origin = kind.table.source.known() || !kind.table.module.empty();
+    if ((kind.role == Role::Thunk || kind.role == Role::Function) && has_origin)
+        return Name::of_info_table(kind.address, kind.table);
+    return parse_name(kind.lasting_band(), Breakdown::ClosureType);
+}
+
+bool is_wrapper(const ObjectKind& kind) {
+    return kind.role == Role::Constructor &&
+           contains(" STRef MVar TVar PlainPtr MallocPtr ForeignPtr Weak ThreadId ", " " + kind.table.label + " ") &&
+           kind.table.module.starts_with("GHC.");
+}
+
+}  // namespace
+
+std::vector<Meaning> meanings_of(const ObjectKinds& kinds, const OwnCode& own) {
+    NameTable families;
+    std::vector<Meaning> meanings;
+    for (const ObjectKind& kind : kinds) {
+        Meaning& meaning = meanings.emplace_back(
+            Meaning{.name = content_name(kind), .word = word_for(kind), .is_wrapper = is_wrapper(kind)});
+        if (kind.role != Role::Frame) meaning.source = kind.table.source;
+        if (kind.role == Role::Constructor || kind.role == Role::Runtime)
+            meaning.collection = collection_of(kind.table);
+        const auto* const closure = meaning.name.as<Name::Closure>();
+        const bool has_unit = kind.role == Role::Constructor && closure != nullptr;
+        meaning.is_own =
+            own.includes(has_unit ? closure->object.unit : kind.table.package, kind.table.module, kind.table.source);
+
+        std::string family = meaning.name.text();
+        if (meaning.collection != nullptr) family = meaning.collection->name;
+        if (kind.role == Role::Thunk) family = "thunk";
+        if (kind.role == Role::Frame) family = std::to_string(kind.address);
+        meaning.family = families.intern(family);
+    }
+    meanings.push_back({families.size(), nullptr, parse_name(pinned_waste_band, Breakdown::ClosureType)});
+    return meanings;
+}
+
+}  // namespace heapscope

@@ -1,0 +1,82 @@
+#include "capture/proc.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <ctime>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "parsers/strings.h"
+
+namespace heapscope {
+
+std::string proc_path(pid_t process, std::string_view file) { return fmt::format("/proc/{}/{}", process, file); }
+
+std::string proc_stat(pid_t process, int field) {
+    std::string text;
+    std::getline(std::ifstream(proc_path(process, "stat")), text, '\0');
+    // The second field is the program's name, which can hold anything.
+    std::istringstream fields(text.substr(text.rfind(')') + 1));
+    std::string value;
+    for (int number = 3; number <= field; ++number) fields >> value;
+    return value;
+}
+
+std::string proc_status(pid_t process, std::string_view name) {
+    std::ifstream status(proc_path(process, "status"));
+    for (std::string line; std::getline(status, line);) {
+        if (std::string_view value = line; take_until(value, ':') == name) return std::string(trim(value));
+    }
+    return "";
+}
+
+std::vector<pid_t> threads_of(pid_t process) {
+    std::vector<pid_t> threads;
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(proc_path(process, "task"), error); !error && entry != end(entry);
+         entry.increment(error))
+        threads.push_back(std::stoi(entry->path().filename()));
+    return threads;
+}
+
+std::vector<Mapping> mappings_of(pid_t process) {
+    std::vector<Mapping> mappings;
+    std::ifstream maps(proc_path(process, "maps"));
+    for (std::string line; std::getline(maps, line);) {
+        Mapping& mapping = mappings.emplace_back();
+        char dash = 0;
+        std::string permissions;
+        std::string unused;
+        std::istringstream(line) >> std::hex >> mapping.start >> dash >> mapping.end >> permissions >> unused >>
+            unused >> unused >> mapping.name;
+        mapping.is_writable = permissions == "rw-p";
+    }
+    return mappings;
+}
+
+Usage usage_of(pid_t process) {
+    Bytes size = 0;
+    Bytes resident = 0;
+    Bytes shared = 0;
+    std::ifstream(proc_path(process, "statm")) >> size >> resident >> shared;
+    clockid_t clock{};
+    timespec time{};
+    if (clock_getcpuclockid(process, &clock) == 0) clock_gettime(clock, &time);
+    const Bytes page = sysconf(_SC_PAGESIZE);
+    return {static_cast<Seconds>(time.tv_sec) + static_cast<Seconds>(time.tv_nsec) * 1e-9, resident * page,
+            (resident - shared) * page};
+}
+
+int ptrace_scope() {
+    int scope = 0;
+    std::ifstream("/proc/sys/kernel/yama/ptrace_scope") >> scope;
+    return scope;
+}
+
+iovec remote_range(std::uint64_t address, std::size_t size) {
+    return {reinterpret_cast<void*>(address), size};  // NOLINT(performance-no-int-to-ptr): it is another process's
+}
+
+}  // namespace heapscope

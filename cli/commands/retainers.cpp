@@ -1,0 +1,44 @@
+#include "cli/commands/commands.h"
+#include "cli/options/choice.h"
+#include "cli/options/document.h"
+#include "cli/options/input.h"
+#include "render/describe/holders.h"
+
+namespace heapscope {
+namespace {
+
+struct RetainersCommand {
+    InputOptions input;
+    DocumentOptions output;
+    std::vector<std::string> of;
+    std::optional<std::size_t> top;
+    bool by_size = false;
+
+    void run() const {
+        const Analysis run = input.load();
+        const std::size_t most = top == 0 ? SIZE_MAX : top.value_or(10);
+        output.print(describe_holders(run,
+                                      !of.empty() ? run.holders_of(of, most)
+                                      : by_size   ? run.holders_by_size(most)
+                                                  : run.holders_by_growth(most),
+                                      of));
+    }
+};
+
+}  // namespace
+
+void add_retainers(CLI::App& app) {
+    const auto retainers = std::make_shared<RetainersCommand>();
+    CLI::App& command =
+        *app.add_subcommand("retainers", "Say what keeps memory alive, from one snapshot or the growth between two");
+    retainers->input.add_files(command);
+    retainers->output.add_to(command);
+    add_top(command, retainers->top, "How many holders to list (default: 10)");
+    add_list(command, "--of", retainers->of, "PATTERN", "The holders of the objects with this in their name or source");
+    command.add_flag("--by-size", retainers->by_size, "Rank by size, even if there is an earlier snapshot");
+    retainers->input.add_own(command);
+    command.footer("Example:\n  heapscope retainers server-1.snapshot server-2.snapshot");
+    command.callback([retainers] { retainers->run(); });
+}
+
+}  // namespace heapscope

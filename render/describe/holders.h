@@ -1,0 +1,27 @@
+// Tells what keeps memory alive.
+#pragma once
+
+#include "analysis/analysis.h"
+#include "render/document/document.h"
+
+namespace heapscope {
+
+/// `of` has the patterns that were asked for, if any.
+[[nodiscard]] Document describe_holders(const Analysis& run, const Holders& found, const std::vector<std::string>& of);
+
+/// Its path in the headline, and then its contents and who shares them.
+[[nodiscard]] Finding describe_holder(const Holder& holder);
+
+/// Why such a holder usually keeps too much, and the cure.
+[[nodiscard]] std::string_view advice_for(Cause cause);
+
+/// As one of the `holders` of JSON. Null is an unknown value.
+[[nodiscard]] Value holder_value(const Holder* holder);
+
+/// Empty unless the run is a series of snapshots in which some kinds of objects only gain in number.
+[[nodiscard]] Table describe_rising_counts(const Profile& profile);
+
+/// Each holder's path, with its contents above it.
+[[nodiscard]] CallTree tree_of_holders(const Holders& found);
+
+}  // namespace heapscope
