@@ -128,7 +128,7 @@ void Sampler::write_census(const Snapshot& snapshot) {
     std::map<std::uint64_t, Bytes> sizes;
     for (const ObjectKind& kind : snapshot.kinds) sizes[snapshot.counted_as(kind).address] += kind.bytes;
     std::string bands;
-    for (const auto [address, bytes] : sizes) bands += bytes > 0 ? fmt::format("{:#x}\t{}\n", address, bytes) : "";
+    for (const auto& [address, bytes] : sizes) bands += bytes > 0 ? fmt::format("{:#x}\t{}\n", address, bytes) : "";
     if (snapshot.pinned_waste > 0) bands += fmt::format("{}\t{}\n", pinned_waste_band, snapshot.pinned_waste);
     censuses_ << census_text(snapshot.time, bands) << std::flush;
 }

@@ -1,6 +1,7 @@
 #include "analysis/retainers/growth.h"
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/retainers/paths.h"
 
@@ -32,14 +33,18 @@ std::vector<Unmatched> unmatched_points(const Accumulations& heap) {
     return points;
 }
 
-/// The bytes that they have in common, as a share of those that either has.
-double likeness(const Unmatched& a, const Unmatched& b) {
+/// The bytes that they have in common, as a share of those that either has. If `may_have_moved`, it is enough that the
+/// new one has all that the old one had.
+double likeness(const Unmatched& old, const Unmatched& point, bool may_have_moved = false) {
     Bytes common = 0;
-    for (const auto& [name, amount] : a.inventory) {
-        if (const auto other = b.inventory.find(name); other != b.inventory.end())
+    for (const auto& [name, amount] : old.inventory) {
+        if (const auto other = point.inventory.find(name); other != point.inventory.end())
             common += std::min(amount.bytes, other->second.bytes);
     }
-    return static_cast<double>(common) / static_cast<double>(std::max<Bytes>(1, a.bytes + b.bytes - common));
+    const double share =
+        static_cast<double>(common) / static_cast<double>(std::max<Bytes>(1, old.bytes + point.bytes - common));
+    const bool has_moved = may_have_moved && 10 * common >= 9 * old.bytes && 20 * old.bytes >= point.bytes;
+    return has_moved ? std::max(share, least_likeness + share / 10) : share;
 }
 
 struct PointPair {
@@ -51,6 +56,8 @@ struct PointPair {
 std::vector<PointPair> pairs_by_score(const std::vector<Unmatched>& before, const std::vector<Unmatched>& now) {
     std::map<std::string_view, std::vector<std::size_t>> by_key;
     for (std::size_t i = 0; i < before.size(); ++i) by_key[before[i].key].push_back(i);
+    std::set<std::string_view> new_keys;
+    for (const Unmatched& point : now) new_keys.insert(point.key);
     std::map<std::string_view, std::size_t> ranks;
     std::vector<PointPair> pairs;
     for (std::size_t j = 0; j < now.size(); ++j) {
@@ -60,7 +67,9 @@ std::vector<PointPair> pairs_by_score(const std::vector<Unmatched>& before, cons
         for (std::size_t k = rank - std::min<std::size_t>(rank, 20); k < std::min(alike.size(), rank + 20); ++k)
             pairs.push_back({likeness(before[alike[k]], now[j]) + worth_of_the_key, alike[k], j});
         for (std::size_t i = 0; j < largest_points && i < std::min(before.size(), largest_points); ++i) {
-            const double score = before[i].key != now[j].key ? likeness(before[i], now[j]) : 0;
+            const double score = before[i].key != now[j].key
+                                     ? likeness(before[i], now[j], alike.empty() && !new_keys.contains(before[i].key))
+                                     : 0;
             if (score >= least_likeness) pairs.push_back({score, i, j});
         }
     }
@@ -138,6 +147,7 @@ std::vector<Growth> growth_since(const Accumulations& before, const Accumulation
         const Unmatched* const old = points[i].partner ? &old_points[*points[i].partner] : nullptr;
         Growth& growth = growths.emplace_back(
             Growth{points[i].point, difference(points[i].inventory, old != nullptr ? old->inventory : Inventory{})});
+        if (old != nullptr && old->key != points[i].key) growth.moved_from = old->point;
         if (old != nullptr && i < largest_points) follow_inwards(growth, old->point, before, now);
     }
     return growths;

@@ -8,6 +8,7 @@ namespace heapscope {
 struct Growth {
     PartId part;        // an accumulation point, or the part below it that has nearly all the growth
     Inventory changes;  // they can be negative
+    PartId moved_from;  // its point in the earlier snapshot, if another path led there
 };
 
 /// Of each point in `now`, in their order.

@@ -24,6 +24,8 @@ struct Step {
     // What most of a collection's elements are, and how many of those it has.
     std::string element;
     std::int64_t elements = 0;
+    bool is_bare = false;     // the next step is its elements, so it need not tell of them
+    bool is_mixed = false;    // most of its elements are of other kinds, and all are counted
     std::size_t omitted = 0;  // if not 0, it only stands for so many steps that are left out
 };
 
@@ -77,6 +79,13 @@ struct Holders {
     std::optional<Bytes> growth;
     Seconds time = 0;
     std::optional<Seconds> earlier_time;
+
+    /// Leaves out the holders with less than a thousandth of the size, or of the growth, of the first.
+    void omit_trifles() {
+        const auto weight = [](const Holder& holder) { return holder.growth.value_or(holder.retained); };
+        const Bytes least = holders.empty() ? 0 : weight(holders.front()) / 1000;
+        others += std::erase_if(holders, [&](const Holder& holder) { return weight(holder) < least; });
+    }
 };
 
 }  // namespace heapscope

@@ -20,25 +20,37 @@ std::vector<PartId> parts_up_to(const Structure& structure, PartId part) {
     return parts;
 }
 
-std::string element_word(const Structure& structure, PartId part) {
-    const Meaning& meaning = structure.meaning_of(part);
+std::string word_of(const Structure& structure, KindId kind) {
+    const Meaning& meaning = structure.meanings[kind];
     if (meaning.collection != nullptr) return std::string(meaning.collection->name);
-    switch (structure.kind_of(part).role) {
+    const std::string& band = (*structure.kinds)[kind].band;
+    switch ((*structure.kinds)[kind].role) {
         case Role::Thunk: return "thunk";
         case Role::Function: return "closure";
+        case Role::Thread: return "thread";
+        case Role::Static: return band.starts_with("FUN") || band.starts_with("THUNK") ? "" : std::string(meaning.word);
+        case Role::TopLevel: return "";
         default: return std::string(meaning.word);
     }
 }
 
 void add_elements(Step& step, const Structure& structure, const Part& part) {
-    // A lazy tail may hold much, but it is no element.
-    const auto weight = [&](PartId child) {
-        return std::pair(16 * structure.parts[child].entries >= part.objects, structure.parts[child].total);
-    };
-    const auto largest = std::ranges::max_element(part.children, {}, weight);
-    if (largest == part.children.end() || !weight(*largest).first) return;
-    step.element = element_word(structure, *largest);
-    step.elements = structure.parts[*largest].entries;
+    auto [kind, count] = part.borrowed;
+    Bytes size = 0;
+    for (const PartId id : part.children) {
+        const Part& child = structure.parts[id];
+        // A list's lazy tail may hold much, but it is no element. Nor is what only a few nodes have.
+        const bool is_element = (step.name != list_name || child.field == 0) && 16 * child.entries >= part.objects &&
+                                2 * child.entries >= part.borrowed.second;
+        if (is_element && child.total > size)
+            std::tie(kind, count, size) = std::tuple(child.kind, child.entries, child.total);
+    }
+    if (count == 0 || 16 * count < part.objects) return;
+    step.element = word_of(structure, kind);
+    step.is_mixed = step.name == list_name && 3 * count < 2 * part.objects;
+    step.elements = step.is_mixed ? part.objects : count;
+    const Role role = (*structure.kinds)[kind].role;
+    if (is_closure_or_frame(role)) step.source = (*structure.kinds)[kind].table.source;
 }
 
 Step step_of(const Structure& structure, PartId id) {
@@ -81,6 +93,20 @@ void add_steps(Path& path, const Structure& structure, const std::vector<PartId>
         if (is_closure_or_frame(step.role) && !path.empty() && is_closure_or_frame(path.back().role) &&
             !(is_last && ends_here))
             path.pop_back();
+        // A channel's box and its two ends are parts of the channel.
+        const CollectionType* const collection = structure.meaning_of(parts[i]).collection;
+        if (collection != nullptr && collection->name.ends_with("Chan")) {
+            const auto box = std::ranges::find(path, collection->name, &Step::name);
+            if (path.end() - box <= 4 && box != path.begin()) path.erase(box, path.end());
+        }
+        if (!path.empty() && path.back().element == word_of(structure, structure.parts[parts[i]].kind) &&
+            !path.back().element.empty()) {
+            path.back().is_bare = true;
+            path.back().source = {};
+        }
+        // Where a thread is matters only if no code follows.
+        if (is_closure_or_frame(step.role) && !path.empty() && path.back().role == Role::Thread)
+            path.back().source = {};
         path.push_back(std::move(step));
     }
 }
@@ -123,7 +149,7 @@ std::string lasting_key(const Structure& structure, PartId part) {
         if (id != part && (is_closure_or_frame(kind.role) || !is_worth_a_step(structure, id))) continue;
         const PartId parent = structure.parts[id].parent;
         const bool is_field = parent != root_part && structure.kind_of(parent).role == Role::Constructor;
-        std::string word = element_word(structure, id);
+        std::string word = kind.role == Role::Thread ? kind.table.label : word_of(structure, structure.parts[id].kind);
         if (kind.role == Role::Thread) std::erase_if(word, is_digit);
         key += fmt::format("{}:{}:{}/", is_field ? structure.parts[id].field : 0, word,
                            kind.role == Role::TopLevel ? kind.address : 0);

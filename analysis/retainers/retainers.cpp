@@ -52,6 +52,14 @@ void add_sharing(std::vector<Holder>& holders, const std::vector<PartId>& heads,
     }
 }
 
+/// A thread may have just taken the structure out of its MVar, and the path through that says more.
+void prefer_stored_path(Path& path, Path former) {
+    const auto is_stored = [](const Path& steps) { return std::ranges::count(steps, Role::Cell, &Step::role) > 0; };
+    if (is_stored(path) || !is_stored(former) || former.back().name != path.back().name) return;
+    former.back() = path.back();
+    path = std::move(former);
+}
+
 void add_growth(Holder& holder, const Inventory& changes) {
     holder.growth = bytes_in(changes);
     for (Content& content : holder.contents) {
@@ -87,6 +95,7 @@ Holders find_holders(const Snapshot* before, const Snapshot& now, const OwnCode&
     for (const Growth& growth : std::span(ranked).first(std::min(top, ranked.size()))) {
         Holder& holder = found.holders.emplace_back(heap.holder_at(growth.part, heap.inventory_of(growth.part)));
         if (before != nullptr) add_growth(holder, growth.changes);
+        if (growth.moved_from != no_id) prefer_stored_path(holder.path, path_to(old_structure, growth.moved_from));
         holder.cause = cause_of(holder);
         heads.push_back(growth.part);
     }

@@ -97,8 +97,13 @@ private:
                                                       : role_of(kind) != Role::Array && role_of(kind) != Role::Stack &&
                                                             role_of(kind) != Role::StablePointers;
         for (std::uint32_t i = 0; i < targets.size(); ++i) {
-            if (survey_.ownership.keeper[targets[i]] == object && survey_.part_of[targets[i]] == no_id)
-                place(targets[i], part, has_fields ? std::min(i, last_field) : 0, targets.size() > 1);
+            const ObjectId target = targets[i];
+            if (survey_.ownership.keeper[target] == object && survey_.part_of[target] == no_id) {
+                place(target, part, has_fields ? std::min(i, last_field) : 0, targets.size() > 1);
+            } else if (collection != nullptr && (has_fields ? i == 0 : !continues(part, i, graph_.kinds[target]))) {
+                const std::int64_t count = ++borrowed_[std::uint64_t{part} << 32U | graph_.kinds[target]];
+                if (count > parts_[part].borrowed.second) parts_[part].borrowed = {graph_.kinds[target], count};
+            }
         }
     }
 
@@ -194,6 +199,7 @@ private:
 
     std::vector<Tally> tallies_;
     tsl::robin_map<std::uint64_t, std::size_t, MixedBits> steps_;
+    tsl::robin_map<std::uint64_t, std::int64_t, MixedBits> borrowed_;
     std::map<std::tuple<PartId, std::uint32_t, std::uint32_t>, PartId> children_;
     std::map<std::tuple<std::string, bool, KindId>, PartId> threads_;
     std::map<PartId, ThreadVotes> thread_votes_;

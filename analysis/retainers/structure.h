@@ -33,6 +33,8 @@ struct Part {
     Bytes sliced = 0;                                        // what its ByteStrings and Texts use of their arrays
     std::vector<std::pair<std::uint32_t, Amount>> contents;  // by index into the meanings
     std::vector<PartId> children;
+    /// The most common kind among a collection's elements that are static or have another keeper, and their number.
+    std::pair<KindId, std::int64_t> borrowed;
 
     // Threads stand under the root, since what keeps one changes whenever it blocks or wakes.
     PartId keeper;  // of most of them

@@ -17,7 +17,7 @@ constexpr std::array<CollectionType, 11> collection_types{{
     {"Set", "^Data.Set.Internal$"},
     {"IntMap", "^Data.IntMap.Internal$"},
     {"IntSet", "^Data.IntSet.Internal$"},
-    {"Seq", "^Data.Sequence.Internal$"},
+    {"Seq", "^Data.Sequence.Internal$", "", "THUNK"},
     {"HashMap", "^Data.HashMap.", "", "SMALL_MUT_ARR_PTRS"},
     {"Chan", "^Control.Concurrent.Chan$", "ChItem", "MVAR"},
     {"TChan", "^Control.Concurrent.STM.TChan$", "TCons", "TVAR"},
@@ -32,6 +32,23 @@ const CollectionType* collection_of(const InfoTable& table) {
     return found != collection_types.end() ? found : nullptr;
 }
 
+/// Programmers know these by their types, and not by their constructors.
+std::string_view usual_name(const InfoTable& table) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 10> types{{{"BS", "ByteString"},
+                                                                                   {"PS", "ByteString"},
+                                                                                   {"SBS", "ShortByteString"},
+                                                                                   {"I#", "Int"},
+                                                                                   {"I64#", "Int64"},
+                                                                                   {"W#", "Word"},
+                                                                                   {"W64#", "Word64"},
+                                                                                   {"D#", "Double"},
+                                                                                   {"C#", "Char"},
+                                                                                   {"IS", "Integer"}}};
+    const auto* const type = std::ranges::find(types, table.label, [](const auto& entry) { return entry.first; });
+    const bool is_of_library = table.module.starts_with("GHC.") || table.module.starts_with("Data.ByteString");
+    return type != types.end() && is_of_library ? type->second : table.label;
+}
+
 std::string_view word_for(const ObjectKind& kind) {
     switch (kind.role) {
         case Role::Cell:
@@ -40,7 +57,7 @@ std::string_view word_for(const ObjectKind& kind) {
         case Role::ByteArray: return "byte array";
         case Role::Runtime:
             return kind.band == "WEAK" ? "weak pointer" : kind.band == "COMPACT_NFDATA" ? "compact region" : "";
-        default: return kind.table.label.starts_with("stg_") ? "" : std::string_view(kind.table.label);
+        default: return kind.table.label.starts_with("stg_") ? "" : usual_name(kind.table);
     }
 }
 
@@ -54,7 +71,8 @@ Name content_name(const ObjectKind& kind) {
 
 bool is_wrapper(const ObjectKind& kind) {
     return kind.role == Role::Constructor &&
-           contains(" STRef MVar TVar PlainPtr MallocPtr ForeignPtr Weak ThreadId ", " " + kind.table.label + " ") &&
+           contains(" STRef MVar TVar PlainPtr MallocPtr ForeignPtr Weak ThreadId STArray Array ",
+                    " " + kind.table.label + " ") &&
            kind.table.module.starts_with("GHC.");
 }
 
@@ -66,9 +84,10 @@ std::vector<Meaning> meanings_of(const ObjectKinds& kinds, const OwnCode& own) {
     for (const ObjectKind& kind : kinds) {
         Meaning& meaning = meanings.emplace_back(
             Meaning{.name = content_name(kind), .word = word_for(kind), .is_wrapper = is_wrapper(kind)});
+        const bool is_code = kind.role == Role::Thunk || kind.role == Role::Function || kind.role == Role::Frame ||
+                             kind.role == Role::TopLevel;
         if (kind.role != Role::Frame) meaning.source = kind.table.source;
-        if (kind.role == Role::Constructor || kind.role == Role::Runtime)
-            meaning.collection = collection_of(kind.table);
+        if (!is_code) meaning.collection = collection_of(kind.table);
         const auto* const closure = meaning.name.as<Name::Closure>();
         const bool has_unit = kind.role == Role::Constructor && closure != nullptr;
         meaning.is_own =

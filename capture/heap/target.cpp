@@ -16,7 +16,8 @@ namespace heapscope {
 namespace {
 
 constexpr std::string_view needed_symbols =
-    "capabilities n_capabilities generations oldest_gen major_gc sched_state mblock_address_space stable_ptr_table "
+    "MainCapability capabilities n_capabilities generations oldest_gen major_gc sched_state mblock_address_space "
+    "stable_ptr_table "
     "SPT_size rtsConfig getPageFaults stg_arg_bitmaps";
 constexpr std::string_view optional_symbols =
     "sm_mutex CCS_MAIN dyn_caf_list revertible_caf_list threadLabels nonmoving_threads nonmoving_old_threads "
@@ -154,6 +155,7 @@ bool Target::is_running_haskell() const {
 }
 
 std::vector<Address> Target::capabilities() const {
+    if (!*run_.threaded) return {symbol("MainCapability").start};
     // Some releases have an array of them, and others a pointer to one.
     const AddressRange table = symbol("capabilities");
     const Address first = table.size > sizeof(Address) ? table.start : read(table.start);

@@ -17,11 +17,11 @@ struct RetainersCommand {
     void run() const {
         const Analysis run = input.load();
         const std::size_t most = top == 0 ? SIZE_MAX : top.value_or(10);
-        output.print(describe_holders(run,
-                                      !of.empty() ? run.holders_of(of, most)
-                                      : by_size   ? run.holders_by_size(most)
-                                                  : run.holders_by_growth(most),
-                                      of));
+        Holders found = !of.empty() ? run.holders_of(of, most)
+                        : by_size   ? run.holders_by_size(most)
+                                    : run.holders_by_growth(most);
+        if (!top) found.omit_trifles();
+        output.print(describe_holders(run, found, of));
     }
 };
 
@@ -33,7 +33,7 @@ void add_retainers(CLI::App& app) {
         *app.add_subcommand("retainers", "Say what keeps memory alive, from one snapshot or the growth between two");
     retainers->input.add_files(command);
     retainers->output.add_to(command);
-    add_top(command, retainers->top, "How many holders to list (default: 10)");
+    add_top(command, retainers->top, "How many holders to list (default: up to 10 that matter)");
     add_list(command, "--of", retainers->of, "PATTERN", "The holders of the objects with this in their name or source");
     command.add_flag("--by-size", retainers->by_size, "Rank by size, even if there is an earlier snapshot");
     retainers->input.add_own(command);

@@ -87,8 +87,8 @@ ObjectKind read_kind(const std::string& bytes) {
             case BytesField: kind.bytes = number_up_to(message); break;
             case SourceField: kind.table.source = bytes_field(message); break;
             default:
-                if (message.tag() - FirstTextField < texts.size()) {
-                    *texts.at(message.tag() - FirstTextField) = bytes_field(message);
+                if (const std::size_t index = message.tag() - FirstTextField; index < texts.size()) {
+                    *texts.at(index) = bytes_field(message);
                 } else {
                     message.skip();
                 }

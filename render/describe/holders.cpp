@@ -114,6 +114,17 @@ Row holder_row(const Holder& holder) {
             path_table(holder.sharer)};
 }
 
+std::string kind_words(const Content& content) {
+    if (content.band == pinned_waste_band) return "unused space in pinned blocks";
+    if (content.band == "STACK") return content.count > 0 ? "stack chunks" : "stack frames";
+    if (content.band == "ARR_WORDS") return "byte arrays";
+    if (content.band.starts_with("FUN")) return "closures";
+    if (content.band.starts_with("THUNK")) return "thunks";
+    const auto* const closure = content.name.as<Name::Closure>();
+    if (closure == nullptr) return quote_name(content.name);
+    return closure->object.name == ":" ? "list cells" : quote_name(std::string(closure->object.name));
+}
+
 std::string content_words(const Content& content, bool of_growth) {
     const std::string size = format_bytes(of_growth ? content.growth : content.bytes);
     const std::int64_t count = of_growth ? content.count_growth : content.count;
@@ -121,16 +132,12 @@ std::string content_words(const Content& content, bool of_growth) {
         count > 0 ? fmt::format("{}{} ", format_count(static_cast<double>(count)), of_growth ? " more" : "") : "";
     if (content.band == pinned_waste_band) return fmt::format("unused space in {}pinned blocks ({})", number, size);
     const auto* const info = content.name.as<Name::Info>();
-    const auto* const closure = content.name.as<Name::Closure>();
-    std::string name = quote_name(content.name);
-    if (closure != nullptr)
-        name = closure->object.name == ":" ? "list cells" : quote_name(std::string(closure->object.name));
-    if (info != nullptr) name = content.band.starts_with("FUN") ? "closures" : "thunks";
+
     const std::string origin = content.source.known()
                                    ? ", made at " + quote_name(Name::of_location(content.source.file_and_line()))
                                : info != nullptr ? ", made in " + quote_name(info->table->module)
                                                  : "";
-    return fmt::format("{}{} ({}{})", number, name, size, origin);
+    return fmt::format("{}{} ({}{})", number, kind_words(content), size, origin);
 }
 
 std::string contents_words(const Holder& holder) {
@@ -251,10 +258,9 @@ CallTree tree_of_holders(const Holders& found) {
     Bytes rest = found.total;
     for (const Holder& holder : found.holders) {
         NodeId node = root_node;
-        for (const Step& step : holder.path)
-            node = builder.child(node, centre_of({plain_text(frame_words(step)), "", step.source}));
+        for (const Step& step : holder.path) node = builder.child(node, centre_of({plain_text(frame_words(step))}));
         for (const Content& content : holder.contents)
-            builder.self(builder.child(node, centre_of({content.name.brief_text(), "", content.source}))).bytes +=
+            builder.self(builder.child(node, centre_of({plain_text(kind_words(content)), "", content.source}))).bytes +=
                 static_cast<double>(content.bytes);
         rest -= holder.retained;
     }

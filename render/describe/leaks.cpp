@@ -119,9 +119,8 @@ Table table_of(std::string key, const std::string& label, const std::vector<Rule
         }
         Finding finding = describe_leak(leak, run);
         if (leak.doubt == Doubt::None)
-            finding.details.insert(finding.details.begin(),
-                                   fmt::format("Confidence: {}. The growth is {} of the mean heap.", confidence,
-                                               format_percent(100 * leak.growth / run.live_figures().mean)));
+            finding.details.push_back(fmt::format("Confidence: {}. The growth is {} of the mean heap.", confidence,
+                                                  format_percent(100 * leak.growth / run.live_figures().mean)));
         if (!result.reason.empty())
             finding.details.insert(finding.details.begin(), capitalised(printable(result.reason)) + ".");
         table.rows.push_back(
@@ -197,6 +196,12 @@ Finding describe_leak(const Leak& leak, const Analysis& run) {
     Finding finding{.headline = leak_headline(leak, heap)};
     if (band.source.known())
         finding.details.push_back(fmt::format("Made at {}.", quote_name(Name::of_location(band.source))));
+    const Holder* const holder = run.holder_of(leak);
+    if (holder != nullptr) {
+        const Finding kept = describe_holder(*holder);
+        finding.details.push_back((holder->growth ? "Between two snapshots, " : "") + kept.headline);
+        finding.details.insert(finding.details.end(), kept.details.begin(), kept.details.end());
+    }
     std::vector<Suspect> own;
     std::vector<Suspect> others;
     for (const Suspect& suspect : leak.suspects) (suspect.is_own ? own : others).push_back(suspect);
@@ -208,12 +213,6 @@ Finding describe_leak(const Leak& leak, const Analysis& run) {
                                               : leak.kind == LeakKind::BuildUp ? "Bands, each at its own peak"
                                                                                : "Bands",
                                               list_of(others, heap)));
-    const Holder* const holder = run.holder_of(leak);
-    if (holder != nullptr) {
-        const Finding kept = describe_holder(*holder);
-        finding.details.push_back((holder->growth ? "From one snapshot to the next, " : "") + kept.headline);
-        finding.details.insert(finding.details.end(), kept.details.begin(), kept.details.end());
-    }
     if (leak.doubt != Doubt::None || holder != nullptr) {
         finding.details.emplace_back(leak.doubt != Doubt::None ? doubt_words(leak.doubt) : advice_for(holder->cause));
         return finding;

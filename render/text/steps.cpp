@@ -43,10 +43,12 @@ std::string collection_words(const Step& step) {
     const std::string whole = step.structures == 1 ? with_article(step.name) : noun(step.structures, step.name);
     if (step.name.starts_with("queue of "))
         return fmt::format("{} ({})", whole, format_count(static_cast<double>(step.count)));
-    if (step.role == Role::Array && step.element.empty()) return whole;
-    const std::string elements = !step.element.empty()
-                                     ? noun(step.elements, step.element)
-                                     : counted(step.count, "node", step.name == "list" ? "cells" : "nodes");
+    if (step.is_bare || (step.role == Role::Array && step.element.empty())) return whole;
+    const std::string elements =
+        step.is_mixed && !step.element.empty()
+            ? fmt::format("{} such as {}", counted(step.elements, "", "values"), noun(1, step.element))
+        : !step.element.empty() ? noun(step.elements, step.element)
+                                : counted(step.count, "node", step.name == "list" ? "cells" : "nodes");
     const bool is_single = (step.element.empty() ? step.count : step.elements) == 1;
     return fmt::format("{} {} {}{}", whole, step.structures == 1 ? "of" : "with", is_single ? "1 " : "", elements);
 }
@@ -95,6 +97,7 @@ std::string frame_words(const Step& step) {
     Step one = step;
     one.count = 1;
     one.is_collection = false;
+    if (step.role == Role::Thread && !step.name.empty()) one.source = {};
     return path_words({one});
 }
 

@@ -18,6 +18,7 @@ TEST_CASE("record finds a leak in one run of each kind of build, and its folder 
     const auto [flags, culprit] = GENERATE(table<std::string, std::string>({{"-rtsopts", "Bin"},
                                                                             {"-rtsopts -threaded -eventlog -w", "Bin"},
                                                                             {"-rtsopts=ignore", "Bin"},
+                                                                            {"-rtsopts=ignoreAll", "Bin"},
                                                                             {"-rtsopts -prof -fprof-auto", "serve"}}));
     CAPTURE(flags);
     const Sandbox sandbox;
@@ -48,8 +49,8 @@ TEST_CASE("a recorded program keeps its arguments, input, output and folder, and
 
 TEST_CASE("a build that allows too little is not run, and is told the flag to add", "[.][peers][record]") {
     const auto [flags, options, advice] =
-        GENERATE(table<std::string, std::string, std::string>({{"-rtsopts=none", "", "-rtsopts"},
-                                                               {"-rtsopts=ignoreAll", "", "-rtsopts"},
+        GENERATE(table<std::string, std::string, std::string>({{"-rtsopts=none", "--no-snapshots", "-rtsopts"},
+                                                               {"-rtsopts=ignoreAll -optl-s", "", "-rtsopts"},
                                                                {"", "--repeatable", "-rtsopts"},
                                                                {"-rtsopts", "--by retainer", "-prof"}}));
     CAPTURE(flags);
@@ -61,12 +62,13 @@ TEST_CASE("a build that allows too little is not run, and is told the flag to ad
     CHECK(sandbox.ok("ls") == "Subject.hs\nobjects\nsubject\n");
 }
 
-TEST_CASE("a default build gives its collections, and says what censuses need", "[.][peers][record]") {
+TEST_CASE("a stripped default build gives its collections, and says what censuses and snapshots need",
+          "[.][peers][record]") {
     const Sandbox sandbox;
-    compile_subject(sandbox, with_eventlog);
+    compile_subject(sandbox, fmt::format("{} -optl-s", with_eventlog));
     const Outcome outcome = sandbox.run("heapscope record -- ./subject leak");
     CHECK(outcome.status == 0);
-    CHECK_THAT(outcome.err, Contains("link it with -rtsopts"));
+    CHECK_THAT(outcome.err, Contains("link it with -rtsopts") && Contains("stripped"));
     CHECK(Json(sandbox.ok("heapscope summary subject-run --format json")).at("/runtime/gc_count") > 10);
 }
 

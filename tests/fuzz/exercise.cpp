@@ -2,14 +2,18 @@
 
 #include "analysis/compare/comparison.h"
 #include "analysis/heap/stacks.h"
+#include "analysis/retainers/censuses.h"
+#include "analysis/retainers/retainers.h"
 #include "hp2ps/plan.h"
 #include "parsers/read.h"
+#include "parsers/snapshot/file.h"
 #include "render/chart/diff_chart.h"
 #include "render/chart/leak_chart.h"
 #include "render/chart/memory.h"
 #include "render/chart/pareto_chart.h"
 #include "render/describe/check.h"
 #include "render/describe/diff.h"
+#include "render/describe/holders.h"
 #include "render/describe/leaks.h"
 #include "render/describe/summary.h"
 #include "render/document/writers.h"
@@ -103,7 +107,7 @@ void compare_every_way(const Analysis& now, const Baseline& before, const Policy
 }
 
 std::string_view target_of(const Profile& profile, std::string_view bytes) {
-    constexpr std::array targets{"eventlog", "hp", "prof", "statistics", "snapshot", "names"};
+    constexpr std::array targets{"eventlog", "hp", "prof", "statistics", "ghc-debug", "snapshot", "names"};
     return profile.format == FileKind::Prof && bytes.starts_with('{')
                ? "json"
                : targets.at(static_cast<std::size_t>(profile.format));
@@ -133,7 +137,11 @@ bool exercise(std::string_view target, std::string_view bytes) {
     }
     std::optional<Profile> read;
     attempt([&] {
-        read = read_profile("input", memory_source(std::string(bytes)),
+        // Without a right checksum, no change to a snapshot would get past it.
+        const bool is_sealed = looks_like_snapshot(bytes) && bytes.size() > 40;
+        read = read_profile("input",
+                            memory_source(is_sealed ? with_checksum(std::string(bytes.substr(0, bytes.size() - 16)))
+                                                    : std::string(bytes)),
                             {.messages_as_markers = true, .keep_time_samples = true});
     });
     if (!read || target_of(*read, bytes) != target) return !read;
@@ -147,6 +155,13 @@ bool exercise(std::string_view target, std::string_view bytes) {
         attempt([&] { write_every_way(describe_summary(run, {.phases = !run.profile().markers.empty()})); });
         attempt([&] { compare_every_way(run, Baseline::of(run), {}); });
         attempt([&] { draw_and_export(run); });
+        attempt([&] {
+            write_every_way(describe_holders(run, run.holders_of({"a"}, 3), {"a"}));
+            const Snapshot& snapshot = run.profile().snapshots.front();
+            write_every_way(describe_holders(run, find_holders(&snapshot, snapshot, {}, 3), {}));
+            write_folded({tree_of_holders(run.holders_by_size()), "", true, {Metric::Allocation}}, nowhere);
+            std::ignore = heap_of_snapshots(run.profile().snapshots, Breakdown::TwoLevel);
+        });
         write_page(run, std::async(std::launch::deferred, [&] { return compare(run, {}, {}); }), std::nullopt, nowhere);
     });
     return true;
