@@ -17,6 +17,7 @@ struct Tangle {
     Digraph graph;                  // under one more vertex, which points to the roots
     std::vector<ObjectId> objects;  // by vertex
     std::vector<Role> roles;
+    std::vector<bool> is_being_forced{false};  // such a thunk repeats the pointers of the frames that work on it
 };
 
 /// Also gives the objects of the plain trees their keepers.
@@ -47,7 +48,9 @@ Tangle find_tangle(const ObjectGraph& graph, const ObjectKinds& kinds, Ownership
     tangle.roles.push_back(Role::Static);
     for (Vertex vertex = 1; vertex < tangle.objects.size(); ++vertex) {
         vertex_of[tangle.objects[vertex]] = vertex;
-        tangle.roles.push_back(kinds[graph.kinds[tangle.objects[vertex]]].role);
+        const ObjectKind& kind = kinds[graph.kinds[tangle.objects[vertex]]];
+        tangle.roles.push_back(kind.role);
+        tangle.is_being_forced.push_back(kind.band == "BLACKHOLE");
     }
     // Top-level values and stable pointers outlast threads, so they come first.
     for (const ObjectId root : graph.roots) tangle.graph.edges.push_back(vertex_of[root]);
@@ -70,7 +73,10 @@ bool is_code(Role role) { return role == Role::Frame || role == Role::Function |
 class Precedence {
 public:
     explicit Precedence(const Tangle& tangle)
-        : roles_(tangle.roles), is_stored_(roles_.size()), is_in_data_(roles_.size()) {
+        : roles_(tangle.roles),
+          is_being_forced_(tangle.is_being_forced),
+          is_stored_(roles_.size()),
+          is_in_data_(roles_.size()) {
         std::vector<Vertex> unvisited;
         for (Vertex vertex = 1; vertex < roles_.size(); ++vertex) {
             if (is_store(roles_[vertex])) unvisited.push_back(vertex);
@@ -89,13 +95,14 @@ public:
     }
 
     [[nodiscard]] bool is_passing(Vertex from, Vertex to) const {
-        return is_stored_[to] && !is_stored_[from] && !is_store(roles_[from]);
+        return (is_stored_[to] || is_being_forced_[from]) && !is_stored_[from] && !is_store(roles_[from]);
     }
     /// Code often has a record's fields at hand beside the record, which tells more.
     [[nodiscard]] bool is_shortcut(Vertex from, Vertex to) const { return is_code(roles_[from]) && is_in_data_[to]; }
 
 private:
     const std::vector<Role>& roles_;
+    const std::vector<bool>& is_being_forced_;
     std::vector<bool> is_stored_;
     std::vector<bool> is_in_data_;
 };

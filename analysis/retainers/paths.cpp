@@ -78,6 +78,9 @@ bool is_worth_a_step(const Structure& structure, PartId part) {
     const Meaning& meaning = structure.meaning_of(part);
     const ObjectKind& kind = structure.kind_of(part);
     if (is_closure_or_frame(kind.role)) return meaning.is_own && (kind.table.source.known() || !meaning.word.empty());
+    // atomicModifyIORef leaves the new value in a pair for a moment.
+    const PartId parent = structure.parts[part].parent;
+    if (meaning.word == "(,)" && parent != root_part && structure.kind_of(parent).band == "BLACKHOLE") return false;
     return !meaning.is_wrapper && (kind.role != Role::Runtime || !meaning.word.empty());
 }
 

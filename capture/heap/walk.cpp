@@ -32,6 +32,7 @@ public:
     HeapWalk run() && {
         const std::vector<Address> threads = all_threads();
         find_weak_pointers();
+        for (const Address thread : threads) find_evaluations(thread);
         for (const Address thread : threads) {
             if (thread_at(thread).is_root) add_root(thread);
         }
@@ -96,6 +97,19 @@ private:
                 }
             }
         }
+    }
+
+    /// A thunk that is being forced has lost its pointers to the thread's stack. To an IORef amid an atomic update they
+    /// are still its contents, so the thunk is given the frames that work on it.
+    void find_evaluations(Address thread) {
+        const Address stack = thread_at(thread).pointers.front();
+        const std::span<const Word> frames = closures_.frames_of_stack(layout_at(stack), memory_.in_heap(stack));
+        const Word* start = frames.data();
+        closures_.for_each_frame(frames, [&](const Layout& frame, std::span<const Word> words) {
+            if (frame.type != "UPDATE_FRAME") return;
+            evaluations_[untagged(words.back())] = {start, words.data()};
+            start = words.data();
+        });
     }
 
     [[nodiscard]] bool is_weak_pointer(Address address) const {
@@ -262,6 +276,12 @@ private:
             }
             default: closures_.for_each_pointer(layout, memory_.in_heap(object), point_to);
         }
+        if (layout.shape == Shape::Blackhole && evaluations_.contains(object) &&
+            target_.describe_table(layout.table).label != "stg_CAF_BLACKHOLE") {
+            closures_.for_each_frame(evaluations_.at(object), [&](const Layout& frame, std::span<const Word> words) {
+                closures_.for_each_pointer_in_frame(frame, words.data(), point_to);
+            });
+        }
         if (layout.references != 0) reach(layout.references);
         if (object == places_[id]) return;
         for (auto [entry, end] = weaks_by_key_.equal_range(object); entry != end; ++entry) point_to(entry->second);
@@ -301,7 +321,8 @@ private:
     std::vector<Address> places_;  // by object, each with its flag for being a weak pointer's key
     Address main_thread_ = 0;
     std::multimap<Address, Address> weaks_by_key_;
-    std::vector<Address> rooted_weaks_;  // their keys never die
+    std::map<Address, std::span<const Word>> evaluations_;  // by thunk
+    std::vector<Address> rooted_weaks_;                     // their keys never die
     tsl::robin_map<Address, ObjectId, MixedBits> statics_;
     std::vector<Address> unscanned_statics_;
     std::map<std::pair<std::string_view, Address>, ObjectId> stand_ins_;

@@ -48,7 +48,7 @@ void name_code(InfoTable& table, const ElfFile& file, std::span<const Symbol> sy
     const bool has_symbol = next != symbols.end() && next->address == code;
     if (has_symbol && next->name.starts_with("stg_")) {
         if (table.closure_type.starts_with("THUNK") || table.closure_type.starts_with("FUN") ||
-            table.closure_type.ends_with("PRIM"))
+            table.closure_type.ends_with("PRIM") || table.closure_type == "BLACKHOLE")
             table.label = next->name.substr(0, next->name.rfind("_info"));
         return;
     }

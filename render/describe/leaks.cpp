@@ -81,7 +81,7 @@ std::string why_it_cannot_tell(const Analysis& run) {
             "Cannot tell from {}. In a build with -rtsopts, +RTS -hT -i{} measures the heap often, and by band.",
             count_of(count, "major collection"), suggested_interval(*heap));
     if (heap->is_walked)
-        return fmt::format("Cannot tell from {}. Give the program more work, since an idle one has none taken.",
+        return fmt::format("Cannot tell from {}. Give the program more work, since none is taken while it is idle.",
                            count_of(count, "census"));
     return fmt::format(
         "Cannot tell from {}. Give the program more work, since an idle one takes none, or take them more often with "

@@ -13,7 +13,7 @@ TEST_CASE("the fuzzers' seeds and past findings go through every analysis and wr
         if (!entry.is_regular_file()) continue;
         CAPTURE(entry.path());
         const std::string bytes = contents(entry.path());
-        for (const char* target : {"hp", "prof", "json", "statistics", "eventlog", "snapshot", "baseline"})
+        for (const char* target : {"hp", "prof", "json", "statistics", "eventlog", "ghc-debug", "snapshot", "baseline"})
             taken += exercise(target, bytes) ? 1 : 0;
         CHECK_NOTHROW(exercise("config", bytes));
     }
