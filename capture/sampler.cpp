@@ -23,6 +23,8 @@ constexpr double pause_share = 0.03;
 constexpr double new_height = 1.15;
 /// Warm-up is taken to be over by this share of the run.
 constexpr double warm_up = 0.35;
+/// For this long the program may still be loading.
+constexpr Seconds start_up = 0.2;
 
 std::string census_text(Seconds time, const std::string& bands) {
     return fmt::format("BEGIN_SAMPLE {0:.6f}\n{1}END_SAMPLE {0:.6f}\n", time, bands);
@@ -76,7 +78,9 @@ void Sampler::run() {
             if (target_) sample(!goes_on);
             if (spent_ > cost_before) failures = 0;
         } catch (const std::exception& error) {
-            if (++failures == most_failures && usage_of(process_).resident > 0) failure_ = error.what();
+            if (since_boot() - started_ > start_up && ++failures == most_failures && usage_of(process_).resident > 0)
+                failure_ = error.what();
+            if (failures > 0) goes_on = goes_on && rest(0.05);
         }
     }
 }
@@ -96,7 +100,7 @@ void Sampler::sample(bool is_last) {
     const bool is_due = is_last || is_snapshot_due(busy, usage.anonymous);
     if (takes_censuses_ ? !is_last && busy < next_census_ : !is_due) return;
     // Until its first collection, the runtime may still be starting.
-    if (!target_->is_running_haskell() || (target_->collections() == 0 && since_boot() - started_ < 0.2)) return;
+    if (!target_->is_running_haskell() || (target_->collections() == 0 && since_boot() - started_ < start_up)) return;
 
     auto capture = take_snapshot(*target_, is_last ? 1 : 0);
     if (!capture) return;

@@ -119,6 +119,14 @@ Target::Target(pid_t process)
     // This file stays with the memory that the process has now, so nothing can be written to another program's.
     memory_ = open(proc_path(process, "mem").c_str(), O_RDWR | O_CLOEXEC);
     if (memory_ < 0) throw tracing_refused(process);
+    // In the middle of an exec, these facts can be of two programs, or not there yet.
+    std::array<char, 16> code{};
+    const bool is_loaded = pread(memory_, code.data(), code.size(),
+                                 static_cast<off_t>(file_.entry_point() + load_offset_)) == std::ssize(code) &&
+                           file_.bytes_at(file_.entry_point()).starts_with({code.data(), code.size()});
+    if (is_loaded && !name.empty()) return;
+    close(memory_);
+    throw Error("it is only just starting, or has ended");
 }
 
 Target::~Target() { close(memory_); }

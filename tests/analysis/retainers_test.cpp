@@ -251,7 +251,7 @@ TEST_CASE("a snapshot that is cut or changed anywhere is refused", "[parsers][re
 }
 
 TEST_CASE("snapshots in the first format open whole", "[cli][retainers]") {
-    const Json found(Sandbox().ok("heapscope retainers $ROOT/tests/data/snapshots-1/*.snapshot --format json"));
+    const Json found(Sandbox().ok("heapscope retainers $S/holders-?.snapshot --format json"));
     CHECK(found.text("/holders/0/path/0/source") == "Holders.hs:23:1");
     CHECK(found.text("/holders/0/path/2/name") == "a Map of 76,506 Event");
     CHECK(found.number("/holders/0/contents/0/count_growth") == 55'705);

@@ -17,8 +17,8 @@ TEST_CASE("the fuzzers' seeds and past findings go through every analysis and wr
             taken += exercise(target, bytes) ? 1 : 0;
         CHECK_NOTHROW(exercise("config", bytes));
     }
-    for (const auto& [extension, target] :
-         std::map<std::string, std::string>{{".hp", "hp"}, {".eventlog", "eventlog"}, {".txt", "statistics"}}) {
+    for (const auto& [extension, target] : std::map<std::string, std::string>{
+             {".hp", "hp"}, {".eventlog", "eventlog"}, {".txt", "statistics"}, {".snapshot", "snapshot"}}) {
         for (const std::string& path : samples_ending(extension)) CHECK(exercise(target, contents(path)));
     }
     for (const std::string& path : samples_ending(".prof"))
