@@ -34,6 +34,7 @@ struct Analysis::Parts {
     std::vector<Overhead> overheads;
     Cost stated_cost;
     Lazy<RuntimeFigures> runtime_figures;
+    Lazy<MemoryHistory> memory;
     Lazy<CallTree> filtered_tree;
     Lazy<std::optional<Heap>> live_heap;
     Lazy<HeapFigures> live_figures;
@@ -67,7 +68,15 @@ const Cost& Analysis::stated_cost() const { return parts_->stated_cost; }
 
 const RuntimeFigures& Analysis::runtime_figures() const {
     return parts_->runtime_figures.get(
-        [&run = profile()] { return run.runtime ? measure(*run.runtime, run.has_censuses()) : RuntimeFigures{}; });
+        [&run = profile()] { return run.runtime ? measure(*run.runtime) : RuntimeFigures{}; });
+}
+
+const MemoryHistory& Analysis::memory() const {
+    return parts_->memory.get([this] {
+        const auto peak = least_live_peak(profile(), heap_figures().peak, runtime_figures().totals.max_live);
+        return account_for_memory(profile(), runtime_figures(), uncounted(),
+                                  peak ? std::llround(*peak) - heap_figures().peak : 0);
+    });
 }
 
 const CallTree& Analysis::stacks() const {

@@ -7,7 +7,8 @@
 #include "analysis/heap/figures.h"
 #include "analysis/leaks/leaks.h"
 #include "analysis/retainers/holder.h"
-#include "analysis/runtime.h"
+#include "analysis/runtime/advice.h"
+#include "analysis/runtime/figures.h"
 #include "analysis/selection.h"
 #include "analysis/tree/overheads.h"
 
@@ -26,6 +27,9 @@ public:
     /// Each is all zeros if the profile lacks that part.
     [[nodiscard]] const HeapFigures& heap_figures() const;
     [[nodiscard]] const RuntimeFigures& runtime_figures() const;
+
+    [[nodiscard]] const MemoryHistory& memory() const;
+    [[nodiscard]] std::vector<Advice> advice() const { return advise(profile(), runtime_figures(), memory()); }
 
     /// What was set aside from the tree, and the tree's total before that.
     [[nodiscard]] const std::vector<Overhead>& overheads() const;

@@ -91,4 +91,9 @@ std::string stable_key(const CostCentre& centre) {
     return CostCentre{without_unique(centre.label), valid_utf8(centre.module)}.qualified();
 }
 
+bool is_floated_out(const CostCentre& centre) {
+    if (centre.source.known() || centre.label.starts_with('$') || centre.label.starts_with("CAF")) return false;
+    return is_generated(centre.label) || without_digits(centre.label) != centre.label;
+}
+
 }  // namespace heapscope

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "parsers/model/cost_centre.h"
 #include "parsers/model/heap.h"
 
 namespace heapscope {
@@ -27,5 +28,8 @@ void put_named_first(std::vector<Part>& largest_first, double Part::* rise, Name
         largest_first, {}, [&](const Part& part) { return part.*rise * helpfulness_of(name_of(part)); });
     std::rotate(largest_first.begin(), best, best + 1);
 }
+
+/// Whether GHC made this name up, as it does `lvl8` and `main11`, and gave it no place in the source.
+[[nodiscard]] bool is_floated_out(const CostCentre& centre);
 
 }  // namespace heapscope

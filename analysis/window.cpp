@@ -29,9 +29,31 @@ void window_heap(Heap& heap, const Window& window) {
     drop_unused_bands(heap);
 }
 
+/// To the nearest stretch. What threads were blocked on is known only at the end.
+void window_threads(ThreadHistory& threads, const Window& window) {
+    if (threads.groups.empty()) return;
+    const auto stretches = static_cast<double>(threads.groups.front().started_by.size());
+    const auto index_of = [&](Seconds time) {
+        return static_cast<std::ptrdiff_t>(std::clamp(time / threads.stretch, 0.0, stretches - 1));
+    };
+    const std::ptrdiff_t first = index_of(window.since);
+    const std::ptrdiff_t last = std::max(first, index_of(window.until));
+    threads.start = static_cast<double>(first) * threads.stretch;
+    for (ThreadGroup& group : threads.groups) {
+        if (last + 1 < std::ssize(group.started_by)) group.states.clear();
+        const std::int64_t earlier = first > 0 ? group.started_by.begin()[first - 1] : 0;
+        for (auto* const series : {&group.started_by, &group.finished_by})
+            *series = {series->begin() + first, series->begin() + last + 1};
+        group.started = group.started_by.back() - earlier;
+        group.alive = group.started_by.back() - group.finished_by.back();
+    }
+}
+
 void window_runtime(Runtime& runtime, const Window& window) {
     if (window.since > runtime.end) throw Error("--since is later than the end of the run, at {} s", runtime.end);
     runtime.stated = {};
+    runtime.stated_generations.clear();
+    window_threads(runtime.threads, window);
     runtime.start = window.since;
     runtime.end = std::min(runtime.end, window.until);
     for (auto* series :
@@ -93,6 +115,8 @@ void apply_window(Profile& profile, const Window& window) {
 
     keep_within(profile.markers, window);
     if (wall) keep_within(profile.snapshots, window);
+    // Resident memory keeps wall time, so under another clock it cannot be cut to the window.
+    std::erase_if(profile.resident, [&](const Resident& reading) { return !wall || !window.holds(reading.time); });
     if (profile.format == FileKind::Snapshot) {  // their censuses are numbered from 1
         Seconds number = 0;
         std::erase_if(profile.snapshots, [&](const Snapshot& /*each*/) { return !window.holds(++number); });

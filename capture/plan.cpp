@@ -91,7 +91,8 @@ Plan plan_run(const Command& program, const Build& build, const Request& request
     }
     if (build.profiled) plan.flags.insert(plan.flags.end(), {"-P", "-L200", "-po" + stem});
     if (request.time_only) {
-        if (!build.profiled) throw Error("a time profile needs a profiled build; build it with -prof");
+        if (plan.flags.empty())
+            throw Error("it can give neither its collections nor a time profile; link it with -rtsopts");
         return plan;
     }
 

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <ctime>
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <sstream>
 
 #include "parsers/strings.h"
@@ -14,9 +16,9 @@ namespace heapscope {
 
 std::string proc_path(pid_t process, std::string_view file) { return fmt::format("/proc/{}/{}", process, file); }
 
-std::string proc_stat(pid_t process, int field) {
+std::string proc_stat(pid_t process, int field, std::string_view file) {
     std::string text;
-    std::getline(std::ifstream(proc_path(process, "stat")), text, '\0');
+    std::getline(std::ifstream(proc_path(process, file)), text, '\0');
     // The second field is the program's name, which can hold anything.
     std::istringstream fields(text.substr(text.rfind(')') + 1));
     std::string value;
@@ -41,10 +43,13 @@ std::vector<pid_t> threads_of(pid_t process) {
     return threads;
 }
 
-std::vector<Mapping> mappings_of(pid_t process) {
+std::vector<Mapping> mappings_of(pid_t process, bool with_sizes) {
     std::vector<Mapping> mappings;
-    std::ifstream maps(proc_path(process, "maps"));
+    std::ifstream maps(proc_path(process, with_sizes ? "smaps" : "maps"));
     for (std::string line; std::getline(maps, line);) {
+        if (line.starts_with("Anonymous:"))
+            mappings.back().anonymous = 1024 * std::stoll(line.substr(line.find(':') + 1));
+        if (is_upper(line.front())) continue;  // any other figure of the last mapping
         Mapping& mapping = mappings.emplace_back();
         char dash = 0;
         std::string permissions;
@@ -52,6 +57,7 @@ std::vector<Mapping> mappings_of(pid_t process) {
         std::istringstream(line) >> std::hex >> mapping.start >> dash >> mapping.end >> permissions >> unused >>
             unused >> unused >> mapping.name;
         mapping.is_writable = permissions == "rw-p";
+        mapping.is_reserved = permissions == "---p";
     }
     return mappings;
 }
@@ -67,6 +73,38 @@ Usage usage_of(pid_t process) {
     const Bytes page = sysconf(_SC_PAGESIZE);
     return {static_cast<Seconds>(time.tv_sec) + static_cast<Seconds>(time.tv_nsec) * 1e-9, resident * page,
             (resident - shared) * page};
+}
+
+Resident resident_memory_of(pid_t process) {
+    // The runtime reserves a huge range for its heap, and maps megablocks from the start of that.
+    const std::vector<Mapping> mappings = mappings_of(process, true);
+    const auto reserved = std::ranges::max_element(
+        mappings, {}, [](const Mapping& each) { return each.is_reserved ? each.end - each.start : 0; });
+    auto first = reserved;
+    while (first != mappings.begin() && first[-1].end == first->start && first[-1].name.empty()) --first;
+    Resident resident;
+    for (auto mapping = mappings.begin(); mapping != mappings.end(); ++mapping)
+        (first <= mapping && mapping <= reserved ? resident.heap : resident.outside) += mapping->anonymous;
+    return resident;
+}
+
+Bytes available_memory() {
+    const auto figure_in = [](const std::string& path, std::string_view name) -> std::optional<Bytes> {
+        std::ifstream file(path);
+        for (std::string word; !name.empty() && file >> word && word != name;) {
+        }
+        Bytes figure = 0;
+        return file >> figure ? std::optional(figure) : std::nullopt;
+    };
+    Bytes available = 1024 * figure_in("/proc/meminfo", "MemAvailable:").value_or(INT32_MAX);
+    std::string group;
+    std::getline(std::ifstream("/proc/self/cgroup"), group);
+    for (std::filesystem::path path = group.starts_with("0::") ? group.substr(3) : "/";; path = path.parent_path()) {
+        const std::string folder = "/sys/fs/cgroup" + path.string();
+        if (const auto most = figure_in(folder + "/memory.max", ""))
+            available = std::min(available, *most - figure_in(folder + "/memory.stat", "anon").value_or(0));
+        if (!path.has_relative_path()) return available;
+    }
 }
 
 int ptrace_scope() {

@@ -16,6 +16,7 @@
 #include "capture/proc.h"
 #include "capture/sampler.h"
 #include "parsers/error.h"
+#include "parsers/resident.h"
 #include "parsers/run_folder.h"
 
 namespace heapscope {
@@ -134,7 +135,9 @@ public:
         if (asks_to_stop && !has_asked()) {
             asked_at_ = now;
             if (has_it_too) return;
+            const Seconds before = since_boot();
             before_asking_();
+            asked_at_ += since_boot() - before;
             kill(process_, SIGINT);
         } else if (!has_it_too && !(asks_to_stop && now < asked_at_ + echo)) {
             kill(process_, number);
@@ -144,7 +147,8 @@ public:
     /// A service may have a handler for SIGINT that does not end it.
     void enforce(Seconds time_limit, Seconds now) {
         if (now >= time_limit && !has_asked()) pass_on({.si_signo = SIGINT}, now);
-        if (now >= time_limit + grace && !std::exchange(was_terminated_, true)) kill(process_, SIGTERM);
+        if (now >= std::max(time_limit, asked_at_) + grace && !std::exchange(was_terminated_, true))
+            kill(process_, SIGTERM);
     }
 
     [[nodiscard]] bool has_asked() const { return asked_at_ >= 0; }
@@ -170,7 +174,7 @@ Ending record_run(const Command& program, const Build& build, const Plan& plan, 
     const pid_t process = launch(program, build, plan, signals);
     Sampler sampler(process, program.path, plan, folder);
     std::ofstream resident(folder / resident_file_name);
-    resident << "seconds\tresident_bytes\n";
+    resident << resident_heading;
 
     Pacer pacer(process);
     Stopper stopper(process, [&] { sampler.wind_up(); });
@@ -183,8 +187,11 @@ Ending record_run(const Command& program, const Build& build, const Plan& plan, 
         if (plan.is_paced) pacer.adjust(std::min(now, usage.cpu), usage.anonymous);
         if (link && link->was_followed()) link.reset();
         if (now >= next_sample && usage.resident > 0) {
-            resident << fmt::format("{:.3f}\t{}\n", now, usage.resident) << std::flush;
-            next_sample = now * 1.005;  // a few thousand lines in a week
+            Resident reading = resident_memory_of(process);
+            reading.time = now;
+            if (reading.heap > 0) resident << resident_line(reading, usage.resident) << std::flush;
+            // A few thousand lines in a week, and no more than about a hundredth of the time.
+            next_sample = now + std::max({0.01, now / 200, static_cast<double>(usage.resident) * 3e-10});
         }
         if (supervision.every_second && now >= next_second) {
             supervision.every_second();

@@ -3,13 +3,15 @@
 
 #include <condition_variable>
 #include <filesystem>
-#include <fstream>
 #include <mutex>
 #include <thread>
 
+#include "capture/census_file.h"
 #include "capture/heap/snapshot.h"
 #include "capture/plan.h"
 #include "capture/proc.h"
+#include "capture/snapshot_shelf.h"
+#include "parsers/run_folder.h"
 
 namespace heapscope {
 
@@ -29,20 +31,12 @@ public:
     [[nodiscard]] std::string finish();
 
 private:
-    struct Kept {
-        Seconds busy = 0;
-        Bytes size = 0;
-        std::string file;
-    };
-
     void stop(bool wants_last = false);
     [[nodiscard]] bool rest(Seconds time);
     void run();
     [[nodiscard]] Seconds busy_time(const Usage& usage) const;
     [[nodiscard]] bool is_snapshot_due(Seconds busy, Bytes resident) const;
     void sample(bool is_last);
-    void write_census(const Snapshot& snapshot);
-    void keep(Kept snapshot);
 
     pid_t process_;
     std::string executable_;
@@ -51,8 +45,10 @@ private:
     Seconds started_ = since_boot();
 
     std::optional<Target> target_;
-    std::ofstream censuses_;
-    std::vector<Kept> kept_;  // oldest first
+    CensusFile censuses_{folder_ / recorded_heap_name};
+    SnapshotShelf shelf_;
+    Seconds last_snapshot_ = 0;  // in busy time
+    Seconds rest_after_miss_ = 0;
     Seconds spent_ = 0;
     Seconds last_cost_ = 0;
     Seconds next_census_ = 0;

@@ -8,6 +8,7 @@
 #include "parsers/input/pasted.h"
 #include "parsers/prof/reader.h"
 #include "parsers/prof/row.h"
+#include "parsers/resident.h"
 #include "parsers/snapshot/file.h"
 #include "parsers/statistics/reader.h"
 #include "parsers/strings.h"
@@ -87,10 +88,10 @@ std::optional<FileKind> detect_format(Input& input) {
 bool looks_like_profile(Input input) {
     const std::string_view start = start_of(input);
     if (start.starts_with('<') || start.starts_with('%')) return false;  // a picture or a page, whatever its labels say
-    return looks_like_executable(start) || looks_like_names(start) || looks_like_snapshot(start) ||
-           looks_like_eventlog(start) || looks_like_debug_census(start) || looks_like_hp(start) ||
-           looks_like_json_report(start) || looks_like_text_report(start) || find_landmark(start) ||
-           mentions_statistics(start_of(input, searched_bytes));
+    return looks_like_executable(start) || looks_like_names(start) || looks_like_resident(start) ||
+           looks_like_snapshot(start) || looks_like_eventlog(start) || looks_like_debug_census(start) ||
+           looks_like_hp(start) || looks_like_json_report(start) || looks_like_text_report(start) ||
+           find_landmark(start) || mentions_statistics(start_of(input, searched_bytes));
 }
 
 bool looks_like_baseline(Input& input) {

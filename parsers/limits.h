@@ -30,6 +30,7 @@ constexpr Limit bands{2'000'000, "bands"};
 constexpr Limit censuses{5'000'000, "censuses"};
 constexpr Limit band_sizes{100'000'000, "sizes of bands in all censuses together"};
 constexpr Limit readings{20'000'000, "collections, time samples or readings of memory of one kind"};
+constexpr Limit threads{20'000'000, "threads at once"};
 constexpr Limit markers{5'000'000, "markers"};
 constexpr Limit ticky_counters{5'000'000, "ticky counters"};
 constexpr Limit snapshot_bytes{4ULL << 30, "bytes in a snapshot"};

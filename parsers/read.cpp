@@ -13,6 +13,7 @@
 #include "parsers/hp/reader.h"
 #include "parsers/input/decode.h"
 #include "parsers/prof/reader.h"
+#include "parsers/resident.h"
 #include "parsers/run_folder.h"
 #include "parsers/snapshot/file.h"
 #include "parsers/statistics/reader.h"
@@ -29,6 +30,7 @@ Profile read_any_format(const std::string& name, Input& input, const ReadOptions
     if (looks_like_baseline(input))
         throw Error("this is a stored baseline, not a profile; give it alone to --baseline or to diff");
 
+    if (looks_like_resident(input.peek(64))) return read_resident(input);
     if (looks_like_names(input.peek(64))) return read_names(input);
 
     const std::optional<FileKind> format = detect_format(input);

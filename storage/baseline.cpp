@@ -91,6 +91,8 @@ constexpr auto map_run = [](auto& json, auto& measured) {
     json.field("arguments_digest", measured.arguments_digest);
     json.field("selection", measured.selection);
     json.field("finished", measured.finished);
+    json.field("thread_growth", measured.thread_growth);
+    json.field("outside_growth_bytes", measured.outside_growth);
     json.object("heap", measured.heap, map_heap);
     json.object("time", measured.costs, map_costs);
     json.object("runtime", measured.runtime, map_runtime);

@@ -50,12 +50,12 @@ void read_flag(const toml::table& table, std::string_view key, bool& flag) {
 }
 
 /// One limit, or a list of an absolute and a relative one.
-Budget budget_of(const toml::node& node, bool is_time) {
+Budget budget_of(const toml::node& node, Dimension dimension = Dimension::Size) {
     Budget budget;
     const auto set = [&](const toml::node& limit) {
         if (limit.is_table()) refuse_at(limit.source(), "a pattern with a dot in it needs quotes");
         const std::string text = text_of(limit, "a limit");
-        about_file(fmt::format("line {}", limit.source().begin.line), [&] { set_budget(budget, text, is_time); });
+        about_file(fmt::format("line {}", limit.source().begin.line), [&] { set_budget(budget, text, dimension); });
     };
     const toml::array* const list = node.as_array();
     if (list == nullptr) set(node);
@@ -71,12 +71,12 @@ void read_budgets(const toml::node& node, Policy& policy) {
     for (const auto& [key, value] : table_of(node, "[budget]", keys)) {
         if (const auto name = std::ranges::find(budget_names, key.str()); name != budget_names.end()) {
             const auto figure = static_cast<Figure>(name - budget_names.begin());
-            policy.totals[figure] = budget_of(value, figure == Figure::Time);
+            policy.totals[figure] = budget_of(value, dimension_of(figure));
             continue;
         }
         for (const auto& [pattern, limit] : table_of(value, key.str())) {
             if (pattern.empty()) refuse_at(pattern.source(), "a pattern cannot be empty");
-            (key == "bands" ? policy.bands : policy.centres)[std::string(pattern.str())] = budget_of(limit, false);
+            (key == "bands" ? policy.bands : policy.centres)[std::string(pattern.str())] = budget_of(limit);
         }
     }
 }
@@ -114,8 +114,13 @@ std::size_t dots_outside_quotes(std::string_view text) {
 
 }  // namespace
 
-void set_budget(Budget& budget, std::string_view text, bool is_time) {
-    if (const auto share = parse_share(text.starts_with('+') ? text.substr(1) : text)) {
+void set_budget(Budget& budget, std::string_view text, Dimension dimension) {
+    const bool is_time = dimension == Dimension::Time;
+    if (dimension == Dimension::Percent) {
+        const auto share = parse_share(text);
+        if (!share) throw Error("`{}` is not a limit: give a share of the elapsed time, such as 30%", text);
+        budget.most = 100 * *share;
+    } else if (const auto share = parse_share(text.starts_with('+') ? text.substr(1) : text)) {
         budget.growth = share;
     } else if (const auto most = is_time ? parse_seconds(text) : std::optional<double>(parse_bytes(text))) {
         budget.most = most;

@@ -9,7 +9,7 @@ namespace heapscope {
 /// An unknown key or a bad value is an error that gives its line.
 [[nodiscard]] Policy read_config(Input input);
 
-/// Sets the part of `budget` that `text` gives: a size (or a time), or a percentage. Throws if it is neither.
-void set_budget(Budget& budget, std::string_view text, bool is_time = false);
+/// Sets the part of `budget` that `text` gives: an amount, or a percentage of growth. Throws if it is neither.
+void set_budget(Budget& budget, std::string_view text, Dimension dimension = Dimension::Size);
 
 }  // namespace heapscope

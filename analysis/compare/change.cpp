@@ -30,10 +30,16 @@ std::optional<double> figure_by(const Measurements& run, Figure figure, Origin o
     }
     if (!run.runtime) return std::nullopt;
     const RuntimeMeasurements& runtime = *run.runtime;
-    return figure == Figure::Allocation  ? runtime.allocated
-           : figure == Figure::Residency ? runtime.max_live
-           : figure == Figure::Memory    ? runtime.memory_in_use
-                                         : runtime.elapsed;
+    switch (figure) {
+        case Figure::Allocation: return runtime.allocated;
+        case Figure::Residency: return runtime.max_live;
+        case Figure::Memory: return runtime.memory_in_use;
+        case Figure::Pause: return runtime.max_pause;
+        case Figure::GcShare:
+            return runtime.gc_time && runtime.elapsed > 0 ? std::optional(100 * *runtime.gc_time / *runtime.elapsed)
+                                                          : std::nullopt;
+        default: return runtime.elapsed;
+    }
 }
 
 template <class Entry, class Difference>
@@ -69,7 +75,7 @@ std::vector<Contribution> causes_of(Figure figure, const Measurements& before, c
                    [figure](const CentreMeasurements& a, const CentreMeasurements& b) {
                        return figure == Figure::Time ? b.time - a.time : b.bytes - a.bytes;
                    });
-    } else if (before.heap && now.heap) {
+    } else if (before.heap && now.heap && dimension_of(figure) == Dimension::Size) {
         add_causes(sums, before.heap->bands, now.heap->bands, peak_difference);
     }
     std::vector<Contribution> causes;
@@ -140,7 +146,7 @@ std::optional<double> usual_tolerance(Figure figure) {
 }
 
 double margin_of(const Change& change, double tolerance, double floor_bytes) {
-    return std::max(tolerance * change.before, change.figure == Figure::Time ? 0 : floor_bytes);
+    return std::max(tolerance * change.before, dimension_of(change.figure) == Dimension::Size ? floor_bytes : 0);
 }
 
 bool is_notable(const Change& change, double tolerance, double floor_bytes) {

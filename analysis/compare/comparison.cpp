@@ -50,7 +50,8 @@ std::string why_no_rule_applies(const Analysis& run, const Policy& policy) {
 
 /// How bad a failure is: the bytes that are too many, where it is about memory held.
 double excess_of(const RuleResult& result) {
-    if (result.verdict != Verdict::Fail || result.figure == Figure::Time) return 0;
+    if (result.verdict != Verdict::Fail || dimension_of(result.figure) != Dimension::Size) return 0;
+    if (result.resource && !result.leak) return result.resource->bytes();
     // What is only an observation comes after all that is sure.
     if (result.leak) return result.leak->doubt == Doubt::None ? result.leak->growth : 0;
     const double amount = std::max(1.0, result.value.value_or(0) - result.limit.value_or(0));
@@ -82,7 +83,8 @@ void add_sides(Gate& gate, std::span<const Analysis> runs, std::span<const Basel
 
 double growth_of(std::span<const RuleResult> results) {
     double growth = 0;
-    for (const RuleResult& result : results) growth += result.leak ? result.leak->growth : 0;
+    for (const RuleResult& result : results)
+        growth += result.leak ? result.leak->growth : result.resource ? result.resource->bytes() : 0;
     return growth;
 }
 

@@ -5,6 +5,7 @@
 
 #include "analysis/compare/baseline.h"
 #include "analysis/compare/change.h"
+#include "analysis/runtime/resources.h"
 
 namespace heapscope {
 
@@ -24,6 +25,7 @@ struct RuleResult {
     std::optional<double> limit;
     Excess excess = Excess::None;  // over a relative limit
     std::optional<Leak> leak;
+    std::optional<ResourceLeak> resource;  // alone, or beside the leak of those threads' stacks
     std::optional<Contribution> culprit;
     std::string reason;  // why it cannot tell, or why it lets growth pass
 };
@@ -34,9 +36,10 @@ struct RuleResult {
 /// What the rules say of the leaks alone.
 struct LeakVerdict {
     Verdict verdict = Verdict::Inconclusive;
-    std::string doubt;                 // why the run's data cannot clear it, if that is so
-    std::vector<RuleResult> failing;   // worst first
-    std::vector<RuleResult> observed;  // the leaks that the rules excuse, and then the observations
+    std::string doubt;                  // why the run's data cannot clear it, if that is so
+    std::vector<RuleResult> failing;    // worst first
+    std::vector<RuleResult> resources;  // those that fail and those that do not
+    std::vector<RuleResult> observed;   // the leaks that the rules excuse, and then the observations
 };
 
 struct Comparison {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "analysis/compare/rules.h"
@@ -161,6 +162,52 @@ RuleResult judge_observation(const Gate& gate, const Leak& observation, const Ac
     return result_of(observation, Verdict::Fail, "the baseline lacks it", gate);
 }
 
+/// Why this does not fail the run. Empty if it does.
+std::string excuse_for(const ResourceLeak& leak, const Gate& gate) {
+    if (!gate.policy.leaks) return "the rules say not to fail on leaks";
+    for (const Acceptance& acceptance : gate.policy.accepted) {
+        const bool is_within = leak.resource == Resource::Threads || leak.growth <= acceptance.up_to.value_or(HUGE_VAL);
+        if (is_within && matches_pattern(acceptance.pattern, leak.name)) return "accepted: " + acceptance.reason;
+    }
+    const auto growth =
+        leak.resource == Resource::Threads ? &Measurements::thread_growth : &Measurements::outside_growth;
+    if (most_baselines(gate, [&](const auto& baseline) { return !((*baseline).*growth); }))
+        return "the baseline does not measure this; save it again";
+    const bool is_old = most_baselines(gate, [&](const auto& baseline) {
+        return worsening * ((*baseline).*growth).value_or(0) >= gate.now().*growth;
+    });
+    return is_old ? "the baseline has it too" : "";
+}
+
+/// Threads that never finish are one cause with the growth of their stacks, so they go into that finding.
+void judge_resources(Gate& gate) {
+    LeakVerdict& leaks = gate.comparison.leaks;
+    const auto is_of_stacks = [&](const RuleResult& result) {
+        return !result.resource && std::ranges::any_of(result.leak->suspects, [&](const Suspect& suspect) {
+            return gate.run.live_heap()->bands[suspect.band].name.text() == "TSO";
+        });
+    };
+    for (const ResourceLeak& leak : find_resource_leaks(gate.run.profile())) {
+        if (!gate.run.selection().filter.passes({leak.name})) continue;
+        std::string excuse = excuse_for(leak, gate);
+        auto& alike = excuse.empty() ? leaks.failing : leaks.observed;
+        if (const auto stacks = std::ranges::find_if(alike, is_of_stacks);
+            leak.resource == Resource::Threads && stacks != alike.end()) {
+            stacks->resource = leak;
+            continue;
+        }
+        // Accepting the stacks accepts their threads.
+        if (const auto stacks = std::ranges::find_if(leaks.observed, is_of_stacks);
+            leak.resource == Resource::Threads && excuse.empty() && stacks != leaks.observed.end())
+            excuse = stacks->reason;
+        leaks.resources.push_back({.rule = Rule::Leak,
+                                   .verdict = excuse.empty() ? Verdict::Fail : Verdict::Pass,
+                                   .resource = leak,
+                                   .culprit = Contribution{leak.name},
+                                   .reason = std::move(excuse)});
+    }
+}
+
 }  // namespace
 
 void apply_leak_rules(Gate& gate) {
@@ -173,7 +220,8 @@ void apply_leak_rules(Gate& gate) {
         RuleResult result = judge_observation(gate, observation, acceptances);
         (result.verdict == Verdict::Fail ? leaks.failing : leaks.observed).push_back(std::move(result));
     }
-    if (!leaks.failing.empty()) {
+    judge_resources(gate);
+    if (!leaks.failing.empty() || std::ranges::count(leaks.resources, Verdict::Fail, &RuleResult::verdict) > 0) {
         leaks.verdict = Verdict::Fail;
     } else if (report.can_tell && leaks.doubt.empty()) {
         leaks.verdict = Verdict::Pass;
@@ -182,8 +230,10 @@ void apply_leak_rules(Gate& gate) {
     if (!gate.policy.leaks) return;
     std::vector<RuleResult>& results = gate.comparison.results;
     results.insert(results.end(), leaks.failing.begin(), leaks.failing.end());
+    results.insert(results.end(), leaks.resources.begin(), leaks.resources.end());
     if (report.can_tell) results.insert(results.end(), leaks.observed.begin(), leaks.observed.end());
-    if (report.can_tell && leaks.failing.empty() && leaks.observed.empty()) results.push_back({.rule = Rule::Leak});
+    if (report.can_tell && leaks.failing.empty() && leaks.observed.empty() && leaks.resources.empty())
+        results.push_back({.rule = Rule::Leak});
     if (!report.can_tell && gate.comparison.has_limits && gate.run.profile().heap &&
         gate.run.profile().heap->censuses.size() > 1)
         gate.warn("there is too little to look for leaks in; heapscope leaks says why");

@@ -4,6 +4,7 @@
 
 #include "analysis/analysis.h"
 #include "analysis/heap/grouping.h"
+#include "analysis/runtime/resources.h"
 #include "analysis/stable_key.h"
 #include "analysis/tree/costs.h"
 
@@ -95,6 +96,8 @@ Measurements measurements_of(const Analysis& run) {
     const Profile& profile = run.profile();
     Measurements measured{profile.file, profile.run, run.selection().spelling(), profile.diagnostics.complete(),
                           profile.run.arguments_digest()};
+    measured.thread_growth = late_growth_of(Resource::Threads, profile);
+    measured.outside_growth = late_growth_of(Resource::OutsideMemory, profile);
     if (profile.heap) measured.heap = measure_heap(run);
     if (profile.tree) measured.costs = measure_costs(*profile.tree, run.selection().filter);
     if (profile.runtime) measured.runtime = measure_runtime(run.runtime_figures().totals);

@@ -82,6 +82,9 @@ struct Measurements {
     std::optional<HeapMeasurements> heap;
     std::optional<CostMeasurements> costs;
     std::optional<RuntimeMeasurements> runtime;
+    // Over the last two thirds of the run:
+    std::optional<double> thread_growth;
+    std::optional<double> outside_growth;
 };
 
 class Analysis;

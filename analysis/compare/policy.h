@@ -13,13 +13,31 @@ namespace heapscope {
 
 /// The totals of a run that can have a budget.
 /// The last two are the first two with what the censuses miss, and share their budgets.
-enum class Figure : std::uint8_t { Peak, Mean, Allocation, Residency, Memory, Time, LivePeak, LiveMean };
-constexpr std::array<std::string_view, 8> figure_names{"peak",   "mean", "allocation", "residency",
-                                                       "memory", "time", "live-peak",  "live-mean"};
-constexpr auto budget_names = std::span(figure_names).first<6>();
+enum class Figure : std::uint8_t {
+    Peak,
+    Mean,
+    Allocation,
+    Residency,
+    Memory,
+    Time,
+    Pause,
+    GcShare,
+    LivePeak,
+    LiveMean
+};
+constexpr std::array<std::string_view, 10> figure_names{"peak", "mean",  "allocation", "residency", "memory",
+                                                        "time", "pause", "gc-share",   "live-peak", "live-mean"};
+constexpr auto budget_names = std::span(figure_names).first<8>();
+
+enum class Dimension : std::uint8_t { Size, Time, Percent };
+
+[[nodiscard]] constexpr Dimension dimension_of(Figure figure) {
+    if (figure == Figure::GcShare) return Dimension::Percent;
+    return figure == Figure::Time || figure == Figure::Pause ? Dimension::Time : Dimension::Size;
+}
 
 struct Budget {
-    std::optional<double> most;    // in bytes, or seconds for time
+    std::optional<double> most;    // in bytes, seconds or percent
     std::optional<double> growth;  // as a share of the baseline
 };
 

@@ -88,7 +88,7 @@ void judge_growth(Gate& gate, Change change, double tolerance) {
     gate.judge(std::move(result), change, margin);
     // With other arguments the gain may be only a smaller workload, which must not become the baseline.
     if (change.amount() < 0 && is_notable(change, std::max(1.5 * tolerance, 0.1), gate.policy.floor) &&
-        change.figure != Figure::Time && !gate.alignment.arguments_differ())
+        dimension_of(change.figure) == Dimension::Size && !gate.alignment.arguments_differ())
         gate.comparison.improvements.push_back(std::move(change));
 }
 
@@ -144,6 +144,12 @@ bool judge_total(Gate& gate, Figure figure) {
             budget.most && value <= budget.most ? doubt_about(gate.run, figure, *budget.most) : "";
         !doubt.empty()) {
         gate.cannot_tell(fmt::format("the {} may be over its budget, since {}", name, doubt));
+    } else if (budget.most && value > budget.most && (figure == Figure::Pause || figure == Figure::GcShare) &&
+               settings_of(gate.run.profile(), gate.run.runtime_figures()).takes_censuses) {
+        gate.cannot_tell(
+            fmt::format("the {} is over its budget, but censuses add to it; check it on a run without them, as record "
+                        "--time-only takes",
+                        name));
     } else if (budget.most)
         gate.judge({.rule = Rule::Total,
                     .figure = figure,

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "analysis/join/censuses.h"
-#include "analysis/runtime.h"
+#include "analysis/runtime/figures.h"
 
 namespace heapscope {
 namespace {

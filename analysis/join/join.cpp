@@ -36,7 +36,7 @@ Profile join_debug_censuses(std::vector<Profile> files) {
 
 void add_file(Profile& run, Profile file) {
     const bool only_adds =
-        file.format == FileKind::Executable || (file.format == FileKind::Snapshot && run.format != FileKind::Snapshot);
+        file.format >= FileKind::Resident || (file.format == FileKind::Snapshot && run.format != FileKind::Snapshot);
     if (!only_adds) run.file += " and " + file.file;
     run.diagnostics.append(file.diagnostics);
     if (run.run.rts_flags.size() < file.run.rts_flags.size() || run.run.program.empty()) std::swap(run.run, file.run);
@@ -49,9 +49,11 @@ void add_file(Profile& run, Profile file) {
     if (file.tree) run.tree = std::move(file.tree);
     if (file.runtime && run.runtime) {
         run.runtime->stated = file.runtime->stated;
+        run.runtime->stated_generations = file.runtime->stated_generations;
     } else if (file.runtime) {
         run.runtime = std::move(file.runtime);
     }
+    if (!file.resident.empty()) run.resident = std::move(file.resident);
     std::ranges::move(file.snapshots, std::back_inserter(run.snapshots));
     run.retainer_sets.merge(file.retainer_sets);
     run.info_tables.merge(file.info_tables);  // IPE records say more, and are there first
@@ -73,6 +75,8 @@ void order_snapshots(Profile& run) {
 Profile join_run(std::vector<Profile> files) {
     std::ranges::stable_sort(files, {}, &Profile::format);
 
+    if (files.front().format == FileKind::Resident)
+        throw Error("{} has only resident sizes; name the folder that it lies in", files.front().file);
     if (files.front().format == FileKind::Executable)
         throw Error(
             "{} only names the bands of a heap profile; give the .hp file or eventlog of +RTS -hi beside it, or run it "

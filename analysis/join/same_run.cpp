@@ -4,7 +4,7 @@
 #include <set>
 
 #include "analysis/join/censuses.h"
-#include "analysis/runtime.h"
+#include "analysis/runtime/figures.h"
 #include "parsers/strings.h"
 
 namespace heapscope {
@@ -89,8 +89,7 @@ Sign heaps_differ(const Profile& a, const Profile& b) {
 
 Sign allocations_differ(const Profile& a, const Profile& b) {
     const auto allocated = [](const Profile& file) {
-        return file.runtime && file.diagnostics.complete() ? measure(*file.runtime, false).totals.allocated
-                                                           : std::nullopt;
+        return file.runtime && file.diagnostics.complete() ? measure(*file.runtime).totals.allocated : std::nullopt;
     };
     const auto first = allocated(a);
     const auto second = allocated(b);
@@ -109,7 +108,7 @@ std::string_view sign_of_two_runs(const Profile& a, const Profile& b) {
     if (b.format == FileKind::Snapshot && a.format != FileKind::DebugCensus)
         return a.run.program.empty() || program_of(a) == program_of(b) ? "" : "their programs differ";
     if (a.format == b.format && a.format != FileKind::Executable) return "a run writes only one file of this kind";
-    if (b.format == FileKind::Executable && a.format != FileKind::DebugCensus)
+    if (b.format >= FileKind::Resident && a.format != FileKind::DebugCensus)
         return "";  // its reader has held it against the addresses
     if (a.format == FileKind::DebugCensus || b.format == FileKind::DebugCensus)
         return "a ghc-debug census joins only others of its kind";

@@ -48,12 +48,14 @@ Accumulations::Accumulations(const Structure& structure)
     for (std::size_t i = 0; i < structure.meanings.size(); ++i) {
         const Meaning& meaning = structure.meanings[i];
         const ObjectKind* const kind = i < structure.kinds->size() ? &structure.kinds->at(i) : nullptr;
-        const bool is_code = kind != nullptr && (kind->role == Role::Thunk || kind->role == Role::Function);
+
         Content& content =
             blank_contents_
-                .try_emplace(meaning.name.text(), Content{.name = meaning.name,
-                                                          .source = meaning.source,
-                                                          .band = is_code ? kind->band : meaning.name.text()})
+                .try_emplace(
+                    meaning.name.text(),
+                    Content{.name = meaning.name,
+                            .source = meaning.source,
+                            .band = kind != nullptr && is_closure(kind->role) ? kind->band : meaning.name.text()})
                 .first->second;
         if (content.source != meaning.source) content.source = {};
         if (kind != nullptr && kind->role != Role::Frame) content.info_tables.push_back(kind->address);
@@ -92,6 +94,7 @@ Holder Accumulations::holder_at(PartId part, const Inventory& inventory) const {
     std::map<std::pair<std::string_view, std::uint32_t>, Bytes> by_place;
     for (const PartId each : parts_from(part)) {
         holder.sliced += structure_.parts[each].sliced;
+        holder.sliced_arrays += structure_.parts[each].sliced_arrays;
         for (const auto& [meaning, amount] : structure_.parts[each].contents)
             by_place[{structure_.meanings[meaning].name.text(), meaning}] += amount.bytes;
     }

@@ -24,6 +24,8 @@ public:
     [[nodiscard]] const std::vector<PartId>& points() const { return points_; }
     /// The accumulation point that a part belongs to, or the root.
     [[nodiscard]] PartId point_of(PartId part) const { return point_of_[part]; }
+    /// The same, but the part itself in place of the root.
+    [[nodiscard]] PartId holder_of(PartId part) const { return point_of_[part] != root_part ? point_of_[part] : part; }
     /// A part and those below it that belong to the same point.
     [[nodiscard]] std::vector<PartId> parts_from(PartId part) const;
     [[nodiscard]] Inventory inventory_of(PartId part) const;

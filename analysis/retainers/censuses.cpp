@@ -41,13 +41,11 @@ private:
 Name closure_name(std::string_view text) { return parse_name(text, Breakdown::ClosureType); }
 
 void add_kinds(SeriesBuilder& series, const Snapshot& snapshot, bool by_table) {
-    for (const ObjectKind& kind : snapshot.kinds) {
-        if (!kind.is_in_heap()) continue;
-        const ObjectKind& named = snapshot.counted_as(kind);
+    snapshot.for_each_counted_kind([&](const ObjectKind& kind, const ObjectKind& named) {
         series.add(by_table ? Name::of_info_table(named.address, named.table) : closure_name(named.band),
                    by_table ? named.table.source : SourceSpan(), kind.role == Role::Frame ? Objects{} : kind.objects,
                    kind.bytes);
-    }
+    });
 }
 
 /// As ghc-debug spells them: `Bin[Key,Value,Bin,Tip]`.

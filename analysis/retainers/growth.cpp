@@ -99,23 +99,21 @@ void follow_inwards(Growth& growth, PartId former, const Accumulations& before, 
     const auto gain = [&](PartId part, PartId old) {
         return parts[part].total - (old != no_id ? old_parts[old].total : 0);
     };
-    const auto counterpart = [&](PartId child, PartId old_parent) {
-        const auto& children = old_parts[old_parent].children;
-        const auto found = std::ranges::find_if(children, [&](PartId old) {
-            return old_parts[old].field == parts[child].field &&
-                   lasting_key(before.structure(), old) == lasting_key(now.structure(), child);
-        });
-        return found != children.end() ? *found : PartId();
-    };
     const Bytes whole = bytes_in(growth.changes);
     for (PartId part = growth.part; whole > 0 && former != no_id && !parts[part].children.empty();) {
         // Were there more of it, each with its share of what lies below, that would explain the growth.
         const double spread = static_cast<double>(parts[part].objects - old_parts[former].objects) /
                               static_cast<double>(parts[part].objects);
         if (spread * static_cast<double>(parts[part].total) > 0.2 * static_cast<double>(whole)) return;
-        const PartId child = std::ranges::max(parts[part].children, {},
-                                              [&](PartId each) { return gain(each, counterpart(each, former)); });
-        former = counterpart(child, former);
+        std::map<std::pair<std::uint32_t, std::string>, PartId> old_children;
+        for (const PartId old : old_parts[former].children)
+            old_children.try_emplace({old_parts[old].field, lasting_key(before.structure(), old)}, old);
+        const auto counterpart = [&](PartId each) {
+            return old_children[{parts[each].field, lasting_key(now.structure(), each)}];
+        };
+        const PartId child =
+            std::ranges::max(parts[part].children, {}, [&](PartId each) { return gain(each, counterpart(each)); });
+        former = counterpart(child);
         if (now.point_of(child) != now.point_of(part) || 5 * gain(child, former) < 4 * whole) return;
         part = child;
         if (former != no_id && parts[part].objects <= old_parts[former].objects &&

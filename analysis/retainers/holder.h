@@ -67,6 +67,7 @@ struct Holder {
     Bytes shared = 0;             // of what it retains, what it does not dominate
     Path sharer;                  // the holder that has most references to that
     Bytes sliced = 0;             // what its ByteStrings and Texts use of their arrays
+    Bytes sliced_arrays = 0;      // the size of those
     std::int64_t matches = 0;     // of the objects that were asked for
     Cause cause = Cause::Data;
 };
@@ -75,6 +76,7 @@ struct Holders {
     std::vector<Holder> holders;  // worst first
     std::size_t others = 0;       // that are not listed
     Bytes total = 0;              // of the heap with its pinned blocks, or of the objects that were asked for
+    Bytes scattered = 0;          // of that, what lies in no accumulation
     std::int64_t objects = 0;
     std::optional<Bytes> growth;
     Seconds time = 0;

@@ -4,7 +4,7 @@
 
 #include "analysis/pattern.h"
 #include "analysis/retainers/accumulations.h"
-#include "analysis/retainers/paths.h"
+#include "analysis/retainers/causes.h"
 #include "parsers/large_vector.h"
 
 namespace heapscope {
@@ -91,11 +91,7 @@ private:
     [[nodiscard]] bool is_wanted(ObjectId object) const { return is_wanted_[survey_.graph.kinds[object]]; }
     [[nodiscard]] ObjectId keeper_of(ObjectId object) const { return survey_.ownership.keeper[object]; }
 
-    /// The accumulation that it is in, or else its own part.
-    [[nodiscard]] PartId holder_of(ObjectId object) const {
-        const PartId part = survey_.part_of[object];
-        return heap_.point_of(part) != root_part ? heap_.point_of(part) : part;
-    }
+    [[nodiscard]] PartId holder_of(ObjectId object) const { return heap_.holder_of(survey_.part_of[object]); }
 
     /// A second way to a record far above the objects is not another holder of them.
     [[nodiscard]] bool leads_inside(const Reference& reference) const {

@@ -67,7 +67,6 @@ Tangle find_tangle(const ObjectGraph& graph, const ObjectKinds& kinds, Ownership
 
 bool is_store(Role role) { return role == Role::Cell || role == Role::TopLevel || role == Role::StablePointers; }
 bool is_plain_data(Role role) { return role == Role::Constructor || role == Role::Array; }
-bool is_code(Role role) { return role == Role::Frame || role == Role::Function || role == Role::Thunk; }
 
 /// Which references say most about who holds an object.
 class Precedence {

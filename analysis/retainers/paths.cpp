@@ -11,8 +11,6 @@ namespace {
 
 constexpr std::size_t most_steps = 12;
 
-bool is_closure_or_frame(Role role) { return role == Role::Frame || role == Role::Function || role == Role::Thunk; }
-
 std::vector<PartId> parts_up_to(const Structure& structure, PartId part) {
     std::vector<PartId> parts;
     for (; part != root_part; part = structure.parts[part].parent) parts.push_back(part);
@@ -50,7 +48,7 @@ void add_elements(Step& step, const Structure& structure, const Part& part) {
     step.is_mixed = step.name == list_name && 3 * count < 2 * part.objects;
     step.elements = step.is_mixed ? part.objects : count;
     const Role role = (*structure.kinds)[kind].role;
-    if (is_closure_or_frame(role)) step.source = (*structure.kinds)[kind].table.source;
+    if (is_code(role)) step.source = (*structure.kinds)[kind].table.source;
 }
 
 Step step_of(const Structure& structure, PartId id) {
@@ -68,7 +66,7 @@ Step step_of(const Structure& structure, PartId id) {
               .structures = part.entries,
               .state = kind.state};
     if (kind.role == Role::Thread && part.frame != no_id) step.source = (*structure.kinds)[part.frame].table.source;
-    if (kind.role == Role::Thread && step.count > 1) std::ranges::replace_if(step.name, is_digit, '#');
+    if (kind.role == Role::Thread && step.count > 1) step.name = label_pattern(step.name);
     if (meaning.collection != nullptr || kind.role == Role::Array) add_elements(step, structure, part);
     return step;
 }
@@ -77,7 +75,7 @@ Step step_of(const Structure& structure, PartId id) {
 bool is_worth_a_step(const Structure& structure, PartId part) {
     const Meaning& meaning = structure.meaning_of(part);
     const ObjectKind& kind = structure.kind_of(part);
-    if (is_closure_or_frame(kind.role)) return meaning.is_own && (kind.table.source.known() || !meaning.word.empty());
+    if (is_code(kind.role)) return meaning.is_own && (kind.table.source.known() || !meaning.word.empty());
     // atomicModifyIORef leaves the new value in a pair for a moment.
     const PartId parent = structure.parts[part].parent;
     if (meaning.word == "(,)" && parent != root_part && structure.kind_of(parent).band == "BLACKHOLE") return false;
@@ -93,8 +91,7 @@ void add_steps(Path& path, const Structure& structure, const std::vector<PartId>
             structure.parts[parts[i + 1]].has_siblings)
             step.field = structure.parts[parts[i + 1]].field + 1;
         // Of code that holds code, the last says most.
-        if (is_closure_or_frame(step.role) && !path.empty() && is_closure_or_frame(path.back().role) &&
-            !(is_last && ends_here))
+        if (is_code(step.role) && !path.empty() && is_code(path.back().role) && !(is_last && ends_here))
             path.pop_back();
         // A channel's box and its two ends are parts of the channel.
         const CollectionType* const collection = structure.meaning_of(parts[i]).collection;
@@ -108,24 +105,9 @@ void add_steps(Path& path, const Structure& structure, const std::vector<PartId>
             path.back().source = {};
         }
         // Where a thread is matters only if no code follows.
-        if (is_closure_or_frame(step.role) && !path.empty() && path.back().role == Role::Thread)
-            path.back().source = {};
+        if (is_code(step.role) && !path.empty() && path.back().role == Role::Thread) path.back().source = {};
         path.push_back(std::move(step));
     }
-}
-
-const Content* content_named(const Holder& holder, std::string_view band) {
-    const auto found = std::ranges::find(holder.contents, band, &Content::band);
-    return found != holder.contents.end() ? &*found : nullptr;
-}
-
-/// Whether these contents make up most of the growth, or else of the size.
-template <class Test>
-bool is_mostly(const Holder& holder, Test test) {
-    Bytes sum = 0;
-    for (const Content& content : holder.contents)
-        sum += test(content.band) ? (holder.growth ? content.growth : content.bytes) : 0;
-    return sum > 0 && 2 * sum >= holder.growth.value_or(holder.retained);
 }
 
 }  // namespace
@@ -149,41 +131,16 @@ std::string lasting_key(const Structure& structure, PartId part) {
     std::string key;
     for (const PartId id : parts_up_to(structure, part)) {
         const ObjectKind& kind = structure.kind_of(id);
-        if (id != part && (is_closure_or_frame(kind.role) || !is_worth_a_step(structure, id))) continue;
+        if (id != part && (is_code(kind.role) || !is_worth_a_step(structure, id))) continue;
         const PartId parent = structure.parts[id].parent;
         const bool is_field = parent != root_part && structure.kind_of(parent).role == Role::Constructor;
-        std::string word = kind.role == Role::Thread ? kind.table.label : word_of(structure, structure.parts[id].kind);
-        if (kind.role == Role::Thread) std::erase_if(word, is_digit);
+        const std::string word =
+            kind.role == Role::Thread ? label_pattern(kind.table.label) : word_of(structure, structure.parts[id].kind);
+
         key += fmt::format("{}:{}:{}/", is_field ? structure.parts[id].field : 0, word,
                            kind.role == Role::TopLevel ? kind.address : 0);
     }
     return key;
-}
-
-Cause cause_of(const Holder& holder) {
-    const Step& last = holder.path.back();
-    const auto has_step = [&](Role role) { return std::ranges::count(holder.path, role, &Step::role) > 0; };
-    const auto is_mostly_of = [&](std::string_view start) {
-        return is_mostly(holder, [&](std::string_view band) { return band.starts_with(start); });
-    };
-    const bool are_many_threads = last.role == Role::Thread && last.count > 1;
-    if (are_many_threads && last.state == finished_state) return Cause::FinishedThreads;
-    if (are_many_threads && is_mostly_of("STACK")) return Cause::BlockedThreads;
-    if (last.role == Role::Frame || last.role == Role::Thread)
-        return are_many_threads ? Cause::BlockedThreads : Cause::DeepStack;
-    if (is_mostly_of(pinned_waste_band)) return Cause::PinnedBlocks;
-    if (is_mostly_of("ARR_WORDS") && holder.sliced > 0 && 4 * holder.sliced < content_named(holder, "ARR_WORDS")->bytes)
-        return Cause::Slices;
-    if (last.role == Role::Thunk || last.element == "thunk" || is_mostly_of("THUNK")) return Cause::ThunkChain;
-    if (last.role == Role::Function || last.element == "closure") return Cause::Closures;
-    if (last.name.ends_with("Chan") ||
-        std::ranges::any_of(holder.path, [](const Step& step) { return step.name.ends_with("Queue"); }))
-        return Cause::Channel;
-    if (holder.path.front().role == Role::StablePointers && holder.path.size() == 2 && !last.is_collection)
-        return Cause::StablePointers;
-    if (holder.path.front().role == Role::TopLevel)
-        return has_step(Role::Cell) ? Cause::GlobalVariable : Cause::Constant;
-    return last.is_collection || last.role == Role::Array ? Cause::Collection : Cause::Data;
 }
 
 }  // namespace heapscope

@@ -11,6 +11,4 @@ namespace heapscope {
 /// The same for a part in two snapshots, whichever frames and closures lead to it at those moments.
 [[nodiscard]] std::string lasting_key(const Structure& structure, PartId part);
 
-[[nodiscard]] Cause cause_of(const Holder& holder);
-
 }  // namespace heapscope

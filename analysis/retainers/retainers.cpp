@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 
+#include "analysis/retainers/causes.h"
 #include "analysis/retainers/growth.h"
 #include "analysis/retainers/paths.h"
 #include "parsers/error.h"
@@ -29,8 +30,7 @@ void add_sharing(std::vector<Holder>& holders, const std::vector<PartId>& heads,
     for (const auto [from, to, is_passing] : ownership.other_references) {
         const std::uint32_t holder = holder_of(to);
         if (is_passing || holder == no_id || holder == holder_of(from) || is_thread(to)) continue;
-        const PartId part = survey.part_of[from];
-        ++sharers[holder][heap.point_of(part) != root_part ? heap.point_of(part) : part];
+        ++sharers[holder][heap.holder_of(survey.part_of[from])];
     }
     if (std::ranges::all_of(sharers, [](const auto& each) { return each.empty(); })) return;
 
@@ -77,7 +77,7 @@ Holders find_holders(const Snapshot* before, const Snapshot& now, const OwnCode&
                               [&] { return before != nullptr ? survey_of(*before, own).structure : Structure{}; });
     const Survey survey = survey_of(now, own);
     const Accumulations heap(survey.structure);
-    Holders found{.total = now.bytes() + now.pinned_waste, .objects = now.objects(), .time = now.time};
+    Holders found{.total = now.bytes_with_waste(), .objects = now.objects(), .time = now.time};
 
     const Structure old_structure = earlier.get();
     std::vector<Growth> ranked;
@@ -85,7 +85,7 @@ Holders find_holders(const Snapshot* before, const Snapshot& now, const OwnCode&
         ranked = growth_since(Accumulations(old_structure), heap);
         std::erase_if(ranked, [](const Growth& growth) { return bytes_in(growth.changes) <= 0; });
         std::ranges::stable_sort(ranked, std::greater{}, [](const Growth& growth) { return bytes_in(growth.changes); });
-        found.growth = found.total - before->bytes() - before->pinned_waste;
+        found.growth = found.total - before->bytes_with_waste();
         found.earlier_time = before->time;
     } else {
         for (const PartId point : heap.points()) ranked.push_back({point});
@@ -99,6 +99,7 @@ Holders find_holders(const Snapshot* before, const Snapshot& now, const OwnCode&
         holder.cause = cause_of(holder);
         heads.push_back(growth.part);
     }
+    found.scattered = bytes_in(heap.inventory_of(root_part));
     found.others = ranked.size() - heads.size();
     add_sharing(found.holders, heads, survey, heap);
     return found;
@@ -108,7 +109,7 @@ std::pair<const Snapshot*, const Snapshot*> choose_snapshots(const Profile& run,
     if (run.snapshots.empty())
         throw Error("{}: this has no snapshot of the heap; heapscope record and heapscope snapshot take them",
                     run.file);
-    const auto size = [](const Snapshot& snapshot) { return snapshot.bytes() + snapshot.pinned_waste; };
+    const auto size = [](const Snapshot& snapshot) { return snapshot.bytes_with_waste(); };
     std::span<const Snapshot> left = run.snapshots;
     if (left.size() > 2 && size(left[0]) > size(left[1])) left = left.subspan(1);
     if (left.size() == 1) return {nullptr, left.data()};

@@ -7,7 +7,6 @@
 
 #include "parsers/large_vector.h"
 #include "parsers/model/name_table.h"
-#include "parsers/strings.h"
 
 namespace heapscope {
 namespace {
@@ -34,7 +33,10 @@ public:
             if (tally.is_entry) parts_[tally.part].entries += tally.amount.count;
         }
         add_pinned_waste();
-        for (const auto [object, length] : graph_.slices) parts_[survey_.part_of[object]].sliced += length;
+        for (const auto [object, length] : graph_.slices) {
+            parts_[survey_.part_of[object]].sliced += length;
+            parts_[survey_.part_of[object]].sliced_arrays += array_kept_by(object);
+        }
         for (auto& [part, votes] : thread_votes_) {
             std::tie(parts_[part].kind, parts_[part].frame) = most_common(votes.places);
             parts_[part].keeper = most_common(votes.keepers);
@@ -74,6 +76,17 @@ private:
         if (meaning < kinds_.size() && role_of(KindId(meaning)) == Role::Frame) amount.count = 0;  // it is no object
         parts_[id].contents.emplace_back(meaning, amount);
         parts_[id].own += amount.bytes;
+    }
+
+    /// A Text points to its array, and a ByteString to a box around that.
+    [[nodiscard]] Bytes array_kept_by(ObjectId slice) const {
+        ObjectId object = slice;
+        for (int step = 0; step < 2 && !graph_.edges_of(object).empty(); ++step) {
+            const ObjectId keeper = std::exchange(object, graph_.edges_of(object).front());
+            if (survey_.ownership.keeper[object] != keeper) break;
+            if (role_of(graph_.kinds[object]) == Role::ByteArray) return graph_.bytes_of(object);
+        }
+        return 0;
     }
 
     /// A block's unused space is shared out among the objects that keep it.
@@ -180,11 +193,9 @@ private:
         }
         const KindId kind = graph_.kinds[thread];
         const std::string& label = kinds_[kind].table.label;
-        // Labels such as `worker 17` differ only by their numbers.
-        std::string pattern = label;
-        std::erase_if(pattern, is_digit);
-        const auto [entry, is_new] =
-            threads_.try_emplace({pattern, kinds_[kind].state == finished_state, label.empty() ? outermost : KindId()});
+
+        const auto [entry, is_new] = threads_.try_emplace(
+            {label_pattern(label), kinds_[kind].state == thread_state::finished, label.empty() ? outermost : KindId()});
         if (is_new) entry->second = add_part(root_part, kind);
         ++thread_votes_[entry->second].places[{kind, innermost}];
         ++thread_votes_[entry->second].keepers[keeper];

@@ -31,6 +31,7 @@ struct Part {
     Bytes own = 0;
     Bytes total = 0;                                         // with all parts below it
     Bytes sliced = 0;                                        // what its ByteStrings and Texts use of their arrays
+    Bytes sliced_arrays = 0;                                 // the size of those that it keeps
     std::vector<std::pair<std::uint32_t, Amount>> contents;  // by index into the meanings
     std::vector<PartId> children;
     /// The most common kind among a collection's elements that are static or have another keeper, and their number.

@@ -64,8 +64,7 @@ std::string_view word_for(const ObjectKind& kind) {
 Name content_name(const ObjectKind& kind) {
     if (kind.role == Role::Frame) return parse_name("STACK", Breakdown::ClosureType);
     const bool has_origin = kind.table.source.known() || !kind.table.module.empty();
-    if ((kind.role == Role::Thunk || kind.role == Role::Function) && has_origin)
-        return Name::of_info_table(kind.address, kind.table);
+    if (is_closure(kind.role) && has_origin) return Name::of_info_table(kind.address, kind.table);
     return parse_name(kind.lasting_band(), Breakdown::ClosureType);
 }
 
@@ -84,10 +83,9 @@ std::vector<Meaning> meanings_of(const ObjectKinds& kinds, const OwnCode& own) {
     for (const ObjectKind& kind : kinds) {
         Meaning& meaning = meanings.emplace_back(
             Meaning{.name = content_name(kind), .word = word_for(kind), .is_wrapper = is_wrapper(kind)});
-        const bool is_code = kind.role == Role::Thunk || kind.role == Role::Function || kind.role == Role::Frame ||
-                             kind.role == Role::TopLevel;
+
         if (kind.role != Role::Frame) meaning.source = kind.table.source;
-        if (!is_code) meaning.collection = collection_of(kind.table);
+        if (!is_code(kind.role) && kind.role != Role::TopLevel) meaning.collection = collection_of(kind.table);
         const auto* const closure = meaning.name.as<Name::Closure>();
         const bool has_unit = kind.role == Role::Constructor && closure != nullptr;
         meaning.is_own =

@@ -9,7 +9,6 @@
 #include <thread>
 
 #include "capture/proc.h"
-#include "parsers/closure_types.h"
 #include "parsers/model/snapshot.h"
 
 namespace heapscope {
@@ -30,12 +29,6 @@ void copy_ranges(const Target& target, const std::vector<AddressRange>& ranges, 
     for (auto& helper : helpers) helper = std::async(std::launch::async, work);
     work();
     for (auto& helper : helpers) helper.get();
-}
-
-bool is_byte_array(const Target& target, Address object) {
-    const Address table = target.read(object) - target.load_offset() - target.tables().table_size();
-    const auto standard = target.tables().standard_part(table);
-    return standard && closure_type_name(standard->type) == "ARR_WORDS";
 }
 
 /// The parts of a mapping that may hold live objects, with their descriptors.
@@ -67,8 +60,8 @@ private:
                 continue;
             }
             if (std::exchange(is_empty, false)) add(start, descriptor_blocks * block);
-            const bool has_only_bytes =
-                is_sound && group.is_large() && group.blocks >= 16 && is_byte_array(target_, end);
+            const bool has_only_bytes = is_sound && group.is_large() && group.blocks >= 16 &&
+                                        target_.type_behind(target_.read(end)) == "ARR_WORDS";
             add(end, has_only_bytes ? block : size);
             end += size;
         }
@@ -111,13 +104,17 @@ MemoryCopy::MemoryCopy(const Target& target) : target_(target) {
     BlocksInUse blocks(target);
     for (const Mapping& run : runs) blocks.add_mapping(run);
 
+    for (const AddressRange& range : blocks.ranges) copied_ += static_cast<Bytes>(range.size);
+    // The walk needs about as much again. A container that runs out may have all its processes killed.
+    if (const Bytes needed = 5 * copied_ / 2; needed > available_memory())
+        throw Error("a snapshot of its heap needs {} MiB of free memory, and there is not so much", needed >> 20U);
+
     const std::size_t size = heap_.size + block;
     void* const pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (pages == MAP_FAILED) throw Error("there is not enough memory for a copy of its heap");
     words_ = {static_cast<Word*>(pages), Unmap{size}};
     madvise(pages, size, MADV_HUGEPAGE);
     copy_ranges(target, blocks.ranges, *this);
-    for (const AddressRange& range : blocks.ranges) copied_ += static_cast<Bytes>(range.size);
 
     for (const auto [start, length] : target.file().data_segments()) {
         auto& [range, bytes] = static_data_.emplace_back(AddressRange{start + target.load_offset(), length},

@@ -14,4 +14,7 @@ namespace heapscope {
 /// stops the program there. If we die, the kernel lets it go on, and the hook costs it a microsecond a collection.
 [[nodiscard]] bool while_paused(const Target& target, const std::function<void()>& action);
 
+/// Such a program can be paused only while it is idle.
+[[nodiscard]] bool has_own_hook(const Target& target);
+
 }  // namespace heapscope

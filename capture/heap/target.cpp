@@ -10,6 +10,7 @@
 #include <fstream>
 
 #include "capture/proc.h"
+#include "parsers/closure_types.h"
 #include "parsers/strings.h"
 
 namespace heapscope {
@@ -130,6 +131,11 @@ Target::Target(pid_t process)
 }
 
 Target::~Target() { close(memory_); }
+
+std::string_view Target::type_behind(Address info) const {
+    const auto table = tables_.standard_part(info - load_offset_ - tables_.table_size());
+    return table ? closure_type_name(table->type) : "";
+}
 
 const InfoTable& Target::describe_table(Address start) {
     const auto [entry, is_new] = described_.try_emplace(start);

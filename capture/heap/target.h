@@ -30,11 +30,13 @@ public:
 
     [[nodiscard]] pid_t process() const { return process_; }
     [[nodiscard]] const Run& run() const { return run_; }
-    [[nodiscard]] GhcVersion ghc() const { return GhcVersion::parse(run_.ghc_version); }
+    [[nodiscard]] GhcVersion ghc() const { return ghc_; }
     [[nodiscard]] const ElfFile& file() const { return file_; }
     /// What is added to the addresses in its file.
     [[nodiscard]] Address load_offset() const { return load_offset_; }
     [[nodiscard]] const ExecutableTables& tables() const { return tables_; }
+    /// The closure type of an info pointer, or nothing if it is none.
+    [[nodiscard]] std::string_view type_behind(Address info) const;
     /// Of the table that starts here in the file.
     [[nodiscard]] const InfoTable& describe_table(Address start);
     /// Since the machine started.
@@ -71,6 +73,7 @@ private:
     ElfFile file_;
     std::map<std::string_view, AddressRange> symbols_;
     Run run_;
+    GhcVersion ghc_ = GhcVersion::parse(run_.ghc_version);
     ExecutableTables tables_;
     std::map<Address, InfoTable> described_;
     Address load_offset_ = 0;

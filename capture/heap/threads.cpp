@@ -15,17 +15,17 @@ struct Blockage {
 Blockage blockage_of(std::uint32_t why) {
     switch (why) {
         case 0:
-        case 13: return {"running", false, true};
+        case 13: return {thread_state::running, false, true};
         case 1:
-        case 14: return {"blocked on an MVar", true};
-        case 2: return {"blocked on a thunk that another thread is forcing", true};
+        case 14: return {thread_state::on_mvar, true};
+        case 2: return {thread_state::on_thunk, true};
         case 3:
-        case 4: return {"waiting for input or output", false, true};
-        case 5: return {"sleeping", false, true};
-        case 6: return {"blocked in STM"};
+        case 4: return {thread_state::on_io, false, true};
+        case 5: return {thread_state::sleeping, false, true};
+        case 6: return {thread_state::in_stm};
         case 10:
-        case 11: return {"in a foreign call", false, true};
-        case 12: return {"throwing to another thread", true};
+        case 11: return {thread_state::in_foreign_call, false, true};
+        case 12: return {thread_state::throwing, true};
         default: refuse_heap("a thread is in no known state");
     }
 }
@@ -46,7 +46,7 @@ HaskellThread read_thread(Address address, const Target& target, const MemoryCop
 
     constexpr std::uint16_t killed = 3;
     const bool has_ended = static_cast<std::uint16_t>(fields[3]) >= killed;
-    const Blockage blockage = has_ended ? Blockage{finished_state}
+    const Blockage blockage = has_ended ? Blockage{thread_state::finished}
                                         : blockage_of(is_wide ? static_cast<std::uint32_t>(fields[4])
                                                               : static_cast<std::uint16_t>(fields[3] >> 16U));
     HaskellThread thread{

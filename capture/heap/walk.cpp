@@ -6,7 +6,6 @@
 #include <map>
 
 #include "capture/heap/closures.h"
-#include "parsers/closure_types.h"
 #include "parsers/large_vector.h"
 
 namespace heapscope {
@@ -37,14 +36,15 @@ public:
             if (thread_at(thread).is_root) add_root(thread);
         }
         graph_.roots.push_back(add(builder_.add_kind(no_layout_, Role::StablePointers), 0, 0));
-        for (const Address weak : rooted_weaks_) add_root(weak);
+        for (const Address weak : rooted_weaks_) graph_.roots.push_back(add_weak(weak));
+        for (const Address weak : dead_weaks_) add_root(weak);
         for (Address caf : runtime_.kept_cafs) {
             for (; untagged(caf) != 0; caf = memory_.word(field_of(untagged(caf), 1))) reach(caf);
         }
         scan_all();
         // The collector wakes a blocked thread that nothing can reach, so that it gets an exception.
         for (const Address thread : threads) {
-            if (thread_at(thread).state != finished_state) add_root(thread);
+            if (thread_at(thread).state != thread_state::finished) add_root(thread);
         }
         scan_all();
         return std::move(builder_).finish();
@@ -68,27 +68,37 @@ private:
         return thread;
     }
 
+    /// Oldest first. The oldest that is bound to a thread of the system is the main one.
     std::vector<Address> all_threads() {
-        std::vector<Address> threads;
-        for (Address thread : runtime_.thread_lists) {
-            for (; is_in_heap(thread); thread = thread_at(thread).next) threads.push_back(thread);
+        std::map<std::uint64_t, Address> by_number;
+        std::uint64_t main_number = UINT64_MAX;
+        for (Address address : runtime_.thread_lists) {
+            while (is_in_heap(address)) {
+                const HaskellThread thread = thread_at(address);
+                if (!by_number.emplace(thread.number, address).second) break;
+                if (thread.is_bound) main_number = std::min(main_number, thread.number);
+                address = thread.next;
+            }
         }
-        std::ranges::sort(threads, {}, [&](Address thread) { return thread_at(thread).number; });
-        const auto main = std::ranges::find_if(threads, [&](Address thread) { return thread_at(thread).is_bound; });
-        if (main != threads.end()) main_thread_ = *main;
-        return threads;
+        if (by_number.contains(main_number)) main_thread_ = by_number[main_number];
+        const auto addresses = by_number | std::views::values;
+        return {addresses.begin(), addresses.end()};
     }
 
     /// A weak pointer keeps its value and its finaliser for as long as its key lives, so the key is its parent.
     void find_weak_pointers() {
         std::vector<Address> lists = runtime_.weak_lists;
-        std::ranges::copy_if(runtime_.possible_weak_lists, std::back_inserter(lists),
-                             [&](Address start) { return is_weak_pointer(start); });
+        std::ranges::copy_if(runtime_.possible_weak_lists, std::back_inserter(lists), [&](Address start) {
+            return is_in_heap(start) && target_.type_behind(memory_.word(start)) == "WEAK";
+        });
         tsl::robin_set<Address, MixedBits> seen;
         for (Address weak : lists) {
             for (; is_in_heap(weak) && seen.insert(weak).second; weak = memory_.word(field_of(weak, 4))) {
-                const Address key =
-                    layout_at(weak).shape == Shape::Weak ? resolved(memory_.word(field_of(weak, 1))) : 0;
+                if (layout_at(weak).shape != Shape::Weak) {
+                    dead_weaks_.push_back(weak);
+                    continue;
+                }
+                const Address key = resolved(memory_.word(field_of(weak, 1)));
                 if (!is_in_heap(key) || is_in_compact_region(key)) {
                     rooted_weaks_.push_back(weak);
                 } else {
@@ -110,15 +120,6 @@ private:
             evaluations_[untagged(words.back())] = {start, words.data()};
             start = words.data();
         });
-    }
-
-    [[nodiscard]] bool is_weak_pointer(Address address) const {
-        const ExecutableTables& tables = target_.tables();
-        const auto table =
-            is_in_heap(address)
-                ? tables.standard_part(memory_.word(address) - target_.load_offset() - tables.table_size())
-                : std::nullopt;
-        return table && closure_type_name(table->type) == "WEAK";
     }
 
     [[nodiscard]] bool is_in_compact_region(Address object) const {
@@ -172,6 +173,8 @@ private:
             Word& header = *memory_.in_heap(object);
             if ((header & was_met) != 0) return static_cast<ObjectId>(header);
             Layout& layout = layouts_.of(header & ~is_weak_key);
+            if (layout.shape == Shape::Weak)
+                return stand_in_for(layout);  // whoever has it does not keep what it leads to
             pointer = layout.shape == Shape::Fixed ? 0 : replacement_of(layout, object);
             // Selectors can form a loop.
             if (layout.shape == Shape::Selector && !runtime_.is_after_major_collection && ++selections < 100)
@@ -202,6 +205,10 @@ private:
             size * sizeof(Word) < block_bytes * 8 / 10)
             graph_.pinned.push_back({id, static_cast<std::uint32_t>((object - memory_.heap().start) / block_bytes)});
         return id;
+    }
+
+    ObjectId add_weak(Address weak) {
+        return add_from_heap(layouts_.of(memory_.word(weak) & ~is_weak_key), weak, weak);
     }
 
     ObjectId add(KindId kind, Word words, Address place) {
@@ -284,7 +291,8 @@ private:
         }
         if (layout.references != 0) reach(layout.references);
         if (object == places_[id]) return;
-        for (auto [entry, end] = weaks_by_key_.equal_range(object); entry != end; ++entry) point_to(entry->second);
+        for (auto [entry, end] = weaks_by_key_.equal_range(object); entry != end; ++entry)
+            graph_.edges.push_back(add_weak(entry->second));
     }
 
     /// Objects lie scattered, so those that the next ones point to are fetched ahead.
@@ -322,6 +330,7 @@ private:
     Address main_thread_ = 0;
     std::multimap<Address, Address> weaks_by_key_;
     std::map<Address, std::span<const Word>> evaluations_;  // by thunk
+    std::vector<Address> dead_weaks_;                       // finalised by hand, and listed until the next collection
     std::vector<Address> rooted_weaks_;                     // their keys never die
     tsl::robin_map<Address, ObjectId, MixedBits> statics_;
     std::vector<Address> unscanned_statics_;

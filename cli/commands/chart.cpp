@@ -26,6 +26,7 @@ struct ChartCommand {
     std::string y_range;
     bool hide_rest = false;
     bool overlay = false;
+    bool memory = false;
     std::optional<Metric> metric;
 
     [[nodiscard]] std::optional<Range> value_range() const {
@@ -69,10 +70,20 @@ struct ChartCommand {
                     profile.file);
             if (chart.layers.clock != Clock::Wall)
                 throw Error("--overlay: these censuses have no wall times to lay the runtime's readings over");
-            if (style == ChartStyle::Percent) throw Error("--style percent cannot show heap size and live bytes");
+            if (style == ChartStyle::Percent) throw Error("--style percent cannot show memory in use and live data");
         }
         chart.markers = profile.markers;
         picture.draw(chart);
+    }
+
+    void draw_account(const Analysis& run, HeapChart chart) {
+        if (run.memory().over_time.size() < 2)
+            throw Error(
+                "{}: this does not have the memory in use over time; +RTS -l records it, and so does heapscope record",
+                run.profile().file);
+        chart.heading = picture.heading(run.profile(), "memory held");
+        chart.markers = run.profile().markers;
+        picture.draw(with_memory_account(std::move(chart), run.memory(), picture.palette));
     }
 
     void draw_pareto(const Analysis& run) {
@@ -97,7 +108,9 @@ struct ChartCommand {
         const bool has_memory =
             profile.heap ||
             (profile.runtime && !(profile.runtime->heap_size.empty() && profile.runtime->live_bound.empty()));
-        if (profile.tree && (metric || !has_memory)) {
+        if (memory || (!profile.has_censuses() && !metric && !overlay && run.memory().over_time.size() > 1)) {
+            draw_account(run, chart);
+        } else if (profile.tree && (metric || !has_memory)) {
             draw_pareto(run);
         } else {
             draw_memory(run, chart);
@@ -125,7 +138,8 @@ void add_chart(CLI::App& app) {
     command.add_option("--y-range", chart->y_range, "Fix the y axis: 200MiB, or 50MiB..200MiB")
         ->type_name("[LOW..]HIGH");
     command.add_flag("--hide-rest", chart->hide_rest, "Note the remainder under the plot instead of drawing it");
-    command.add_flag("--overlay", chart->overlay, "Lay an eventlog's heap size and live bytes over the bands");
+    command.add_flag("--overlay", chart->overlay, "Lay an eventlog's memory in use and live data over the bands");
+    command.add_flag("--memory", chart->memory, "Draw all memory that is held, by part; the default without censuses");
     add_metric(command, "--metric", chart->metric, "Draw the Pareto chart of this cost");
     chart->input.add_selection(command);
     chart->picture.add_to(command, "An .svg, .png, .pdf, .ps or .eps file, or - (default: <stem>.svg here)");

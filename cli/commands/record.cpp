@@ -121,7 +121,7 @@ void add_record(CLI::App& app, std::vector<std::string> program) {
                                        "The heap's breakdown; all but the first two need -prof");
     command
         .add_flag("--time-only", record->request.time_only,
-                  "Profile time and allocation, and take no censuses; it needs -prof")
+                  "Take no censuses, which distort time and pauses; with -prof, profile time and allocation")
         ->excludes(by);
     command.add_flag("--repeatable", record->repeatable, "Take censuses by allocation and not by the clock, for CI");
     add_parsed(command, "--census-every", record->request.census_every, parse_bytes, "a size such as 4MiB",

@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include "capture/heap/pause.h"
 #include "capture/heap/snapshot.h"
 #include "cli/commands/commands.h"
 #include "cli/io/messages.h"
@@ -38,6 +39,10 @@ struct SnapshotCommand {
         if (output.empty()) output = free_name(target->run().program);
         OutputFile file(output);
         const auto capture = about_file(subject, [&] { return take_snapshot(*target, patience); });
+        if (!capture && has_own_hook(*target))
+            throw Error(
+                "{}: it has a gcDoneHook of its own, so it must be idle for a snapshot, and for {} it never was",
+                subject, format_seconds(patience));
         if (!capture)
             throw Error(
                 "{}: for {} it was never idle and never collected garbage, as in a long foreign call or a loop that "

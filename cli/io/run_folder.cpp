@@ -29,7 +29,7 @@ void refuse_replacing(const std::filesystem::path& folder) {
 
 bool is_profile(const std::filesystem::directory_entry& file) {
     const bool is_ours = file.path().stem() == recorded_stem || file.path().filename() == recorded_names_name ||
-                         file.path().extension() == snapshot_extension;
+                         file.path().extension() == snapshot_extension || file.path().filename() == resident_file_name;
     return is_ours && file.file_size() > 0;
 }
 
@@ -59,6 +59,7 @@ std::vector<std::string> NewRunFolder::profiles() const {
     for (const auto& file : std::filesystem::directory_iterator(path_)) {
         if (is_profile(file)) paths.push_back(file.path());
     }
+    if (paths.size() == 1 && paths.front().ends_with(resident_file_name)) return {};  // that alone is no profile
     std::ranges::sort(paths);
     return paths;
 }

@@ -43,7 +43,8 @@ void PolicyOptions::add_all_rules(CLI::App& command) {
     for (std::size_t i = 0; i < totals_.size(); ++i) {
         const auto tolerance = usual_tolerance(static_cast<Figure>(i));
         add_list(command, fmt::format("--max-{}", budget_names[i]), totals_.at(i), "LIMIT",
-                 fmt::format("For the {} (default: {})", figure_words(static_cast<Figure>(i)),
+                 fmt::format("For the {}{} (default: {})", figure_words(static_cast<Figure>(i)),
+                             static_cast<Figure>(i) == Figure::GcShare ? ", as in 30%" : "",
                              tolerance ? fmt::format("{:.0f}%", 100 * *tolerance) : "none"))
             ->group(group);
     }
@@ -71,7 +72,7 @@ Policy PolicyOptions::load() const {
         const auto figure = static_cast<Figure>(i);
         for (const std::string& limit : totals_.at(i))
             about_file(fmt::format("--max-{}", budget_names[i]),
-                       [&] { set_budget(policy.totals[figure], limit, figure == Figure::Time); });
+                       [&] { set_budget(policy.totals[figure], limit, dimension_of(figure)); });
     }
     const auto add_budgets = [](std::string_view flag, const std::vector<std::string>& settings,
                                 std::map<std::string, Budget>& budgets) {

@@ -7,13 +7,18 @@
 namespace heapscope {
 
 enum class Tag : std::uint16_t {
+    CreateThread = 0,
+    StopThread = 2,
     GcStart = 9,
     GcEnd = 10,
+    RequestGc = 11,
+    RequestParallelGc = 12,
     Block = 18,
     UserMessage = 19,
     RuntimeName = 29,
     Arguments = 30,  // 31, the environment, can hold secrets and is never looked at
     WallClock = 43,
+    ThreadLabel = 44,
     Allocated = 49,
     HeapSize = 50,
     Live = 51,

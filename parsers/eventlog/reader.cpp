@@ -33,7 +33,9 @@ std::vector<Tag> wanted_tags(const ReadOptions& options) {
                      InfoTable,         ConcurrentMarkBegin,
                      ConcurrentMarkEnd, SyncBegin,
                      SyncEnd,           TickyDefinition,
-                     TickySample};
+                     TickySample,       CreateThread,
+                     StopThread,        ThreadLabel,
+                     RequestGc,         RequestParallelGc};
     if (options.messages_as_markers) tags.push_back(UserMessage);
     return tags;
 }
@@ -43,7 +45,7 @@ class EventlogReader {
 public:
     EventlogReader(Input& input, const ReadOptions& options)
         : options_(options),
-          stream_(input, wanted_tags(options)),
+          stream_(input, wanted_tags(options), threads_),
           censuses_(profile_.diagnostics, stream_.types().has(Tag::SampleEnd)),
           time_samples_(options.keep_time_samples) {}
 
@@ -70,7 +72,7 @@ public:
             if (const std::string lost = loss(""); !lost.empty())
                 profile_.diagnostics.damage("the log breaks off; " + lost);
         }
-        assemble();
+        assemble(step == Step::End);
         if (step != Step::End) warn_unfinished();
         return std::move(profile_);
     }
@@ -90,6 +92,9 @@ private:
             case Tag::InfoTable: info_tables_.add(event); break;
             case Tag::TickyDefinition: ticky_.define(event); break;
             case Tag::TickySample: ticky_.add(event); break;
+            case Tag::CreateThread:
+            case Tag::StopThread:
+            case Tag::ThreadLabel: threads_.add(event); break;
             case Tag::UserMessage:
             case Tag::UserMarker:
                 profile_.markers.push_back({event.time(), std::string(event.payload)});
@@ -100,6 +105,7 @@ private:
             case Tag::Arguments:
             case Tag::WallClock: note_run(event); break;
             default:
+                if (event.tag == Tag::GcStart) threads_.note_collection(event.nanoseconds);
                 if (!runtime_.add(event))
                     profile_.diagnostics.damage(
                         fmt::format("a reading of memory at {:.6f} s cannot be true, and is left out", event.time()));
@@ -126,7 +132,7 @@ private:
         return time ? fmt::format("the census at {:.6f} s is left out", *time) : std::string(otherwise);
     }
 
-    void assemble() {
+    void assemble(bool has_shut_down) {
         std::vector<std::string_view> argv;
         for (std::string_view rest = command_; !rest.empty();) argv.push_back(take_until(rest, '\0'));
         profile_.run = run_of_argv(argv);
@@ -136,7 +142,8 @@ private:
         profile_.run.date = date_;
         profile_.heap = censuses_.finish(centres_, profile_.run);
         profile_.tree = time_samples_.finish(centres_);
-        profile_.runtime = runtime_.finish(from_nanoseconds(stream_.latest()));
+        profile_.runtime =
+            runtime_.finish(from_nanoseconds(stream_.latest()), threads_.finish(stream_.latest(), has_shut_down));
         if (profile_.runtime) profile_.runtime->misses_returned_memory = !stream_.types().has(Tag::MemoryReturn);
         profile_.ticky = ticky_.finish();
         std::ranges::stable_sort(profile_.markers, {}, &Marker::time);
@@ -159,6 +166,7 @@ private:
 
     const ReadOptions& options_;
     Profile profile_{.format = FileKind::Eventlog};
+    ThreadCollector threads_;
     EventStream stream_;
     CostCentreTable centres_;
     CensusCollector censuses_;

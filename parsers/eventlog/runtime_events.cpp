@@ -53,18 +53,46 @@ void RuntimeCollector::end_interval(std::uint32_t key, Seconds time, std::deque<
 /// idle one may post its end only just before the next start. The oldest logs have no statistics, and there the pause
 /// is the union over capabilities.
 void RuntimeCollector::end_collection(const Event& event) {
+    const std::size_t known = runtime_.pauses.size();
     if (leaders_.erase(event.capability) > 0 || runtime_.collections.empty())
         end_interval(event.capability, event.time(), runtime_.pauses);
+    if (Collection* const collection = leading_[event.capability].last;
+        collection != nullptr && runtime_.pauses.size() > known)
+        collection->pause = runtime_.pauses.back().length;
     if (runtime_.collections.empty() && runtime_.pauses.size() > 2 * merged_pauses_ + 100'000) {
         merge_overlapping(runtime_.pauses);
         merged_pauses_ = runtime_.pauses.size();
     }
 }
 
+bool RuntimeCollector::add_collection(const Event& event, Cursor fields) {
+    const std::uint16_t generation = fields.u16();
+    const auto copied = size_field(fields);
+    if (!copied) return false;
+    if (runtime_.collections.empty()) runtime_.pauses.clear();
+    leaders_.insert(event.capability);
+    limits::readings.enforce(runtime_.collections.size());
+    Leading& leading = leading_[event.capability];
+    Collection& collection =
+        runtime_.collections.emplace_back(Collection{.time = event.time(),
+                                                     .copied = *copied,
+                                                     .generation = generation,
+                                                     .wait = std::exchange(leading.wait, 0),
+                                                     .before_returning = std::exchange(leading.before_returning, 0)});
+    leading.last = &collection;
+    collection.slop = size_field(fields).value_or(0);
+    collection.free = size_field(fields).value_or(0);
+    collection.threads = std::max(1U, fields.u32());
+    fields.bytes(16);
+    collection.balanced = size_field(fields).value_or(0);
+    return true;
+}
+
 bool RuntimeCollector::add(const Event& event) {
     const Seconds time = event.time();
     Cursor fields = event.fields();
     fields.u32();  // the capability set, where there is a payload
+    Leading& leading = leading_[event.capability];
     const auto read_into = [&](std::deque<Reading>& series) {
         const auto bytes = size_field(fields);
         if (bytes) series.push_back({time, *bytes});
@@ -72,19 +100,32 @@ bool RuntimeCollector::add(const Event& event) {
         return bytes.has_value();
     };
     switch (event.tag) {
-        case Tag::GcStart: open_intervals_[event.capability] = time; break;
+        case Tag::RequestGc:
+        case Tag::RequestParallelGc: leading.requested = time; break;
+        case Tag::GcStart:
+            open_intervals_[event.capability] = time;
+            leading.wait = std::max(0.0, time - std::exchange(leading.requested, std::nullopt).value_or(time));
+            break;
         case Tag::SyncBegin: open_intervals_[syncing] = time; break;
         case Tag::ConcurrentMarkBegin: open_intervals_[marking] = time; break;
         case Tag::GcEnd: end_collection(event); break;
         case Tag::SyncEnd: end_interval(syncing, time, syncs_); break;
         case Tag::ConcurrentMarkEnd: end_interval(marking, time, runtime_.concurrent_marks); break;
-        case Tag::HeapInfo: oldest_generation_ = fields.u16() - 1; break;
+        case Tag::HeapInfo:
+            oldest_generation_ = fields.u16() - 1;
+            fields.u64();
+            runtime_.nursery = size_field(fields);
+            break;
         case Tag::Live: return read_into(runtime_.live);
-        case Tag::HeapSize: return read_into(runtime_.heap_size);
+        case Tag::HeapSize:
+            if (!read_into(runtime_.heap_size)) return false;
+            if (leading.last != nullptr) leading.last->memory_in_use = runtime_.heap_size.back().bytes;
+            break;
         case Tag::BlocksSize: return read_into(runtime_.blocks_size);
         // The heap's size is read after memory is returned, so only this event has the most that was held.
         case Tag::MemoryReturn:
-            runtime_.heap_size.push_back({time, Bytes{fields.u32()} << 20U});
+            leading.before_returning = Bytes{fields.u32()} << 20U;
+            runtime_.heap_size.push_back({time, leading.before_returning});
             limits::readings.enforce(runtime_.heap_size.size());
             break;
         case Tag::Allocated: {
@@ -95,29 +136,21 @@ bool RuntimeCollector::add(const Event& event) {
             limits::readings.enforce(runtime_.allocated.size());
             break;
         }
-        case Tag::GcStatistics: {
-            const std::uint16_t generation = fields.u16();
-            const auto copied = size_field(fields);
-            if (!copied) return false;
-            if (runtime_.collections.empty()) runtime_.pauses.clear();
-            leaders_.insert(event.capability);
-            limits::readings.enforce(generations_.size());
-            generations_.push_back(generation);
-            runtime_.collections.push_back({time, *copied});
-            break;
-        }
+        case Tag::GcStatistics: return add_collection(event, fields);
         default: break;
     }
     return true;
 }
 
-std::optional<Runtime> RuntimeCollector::finish(Seconds end) {
+std::optional<Runtime> RuntimeCollector::finish(Seconds end, ThreadHistory threads) {
     runtime_.pauses.insert(runtime_.pauses.end(), syncs_.begin(), syncs_.end());
     if (runtime_.pauses.empty() && runtime_.allocated.empty() && runtime_.heap_size.empty() && runtime_.live.empty() &&
-        runtime_.collections.empty())
+        runtime_.collections.empty() && threads.groups.empty())
         return std::nullopt;
-    for (std::size_t i = 0; i < generations_.size(); ++i)
-        runtime_.collections[i].major = generations_[i] >= oldest_generation_.value_or(1);
+    for (Collection& collection : runtime_.collections)
+        collection.major = collection.generation >= oldest_generation_.value_or(1);
+    if (!allocated_so_far_.empty()) runtime_.capabilities = allocated_so_far_.size();
+    runtime_.threads = std::move(threads);
     for (auto* series : {&runtime_.live, &runtime_.heap_size, &runtime_.blocks_size, &runtime_.allocated})
         sort_by_time(*series);
     sort_by_time(runtime_.collections);

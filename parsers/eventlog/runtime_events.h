@@ -15,9 +15,18 @@ public:
     bool add(const Event& event);
 
     /// Nothing if the log has no such events.
-    [[nodiscard]] std::optional<Runtime> finish(Seconds end);
+    [[nodiscard]] std::optional<Runtime> finish(Seconds end, ThreadHistory threads);
 
 private:
+    /// The events of one collection are all posted by the capability that runs it.
+    struct Leading {
+        std::optional<Seconds> requested;
+        Seconds wait = 0;
+        Bytes before_returning = 0;
+        Collection* last = nullptr;
+    };
+
+    bool add_collection(const Event& event, Cursor fields);
     void end_interval(std::uint32_t key, Seconds time, std::deque<Interval>& into);
 
     void end_collection(const Event& event);
@@ -27,7 +36,7 @@ private:
     std::set<std::uint16_t> leaders_;  // the capabilities that have posted the statistics of their open collection
     std::map<std::uint16_t, Bytes> allocated_so_far_;  // by capability
     std::map<std::uint32_t, Seconds> open_intervals_;  // by capability or kind; negative once ended
-    std::deque<std::uint16_t> generations_;            // of each collection
+    std::map<std::uint16_t, Leading> leading_;         // by capability
     std::optional<std::uint16_t> oldest_generation_;
     std::size_t merged_pauses_ = 0;
 };

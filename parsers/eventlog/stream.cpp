@@ -17,11 +17,13 @@ bool is_blank_event(const Event& event) {
 
 }  // namespace
 
-EventStream::EventStream(Input& input, const std::vector<Tag>& wanted) : input_(input), types_(input) {
+EventStream::EventStream(Input& input, const std::vector<Tag>& wanted, ThreadCollector& threads)
+    : input_(input), threads_(threads), types_(input) {
     for (const Tag tag : wanted) wanted_.set(static_cast<std::size_t>(tag));
     for (std::uint16_t tag = 1; tag <= UINT8_MAX; ++tag) {
         const std::size_t length = event_head_size + types_.fixed_size(Tag{tag}).value_or(UINT8_MAX);
-        if (!wanted_[tag] && Tag{tag} != Tag::Block && length <= UINT8_MAX)
+        const bool is_usual_stop = Tag{tag} == Tag::StopThread && length == event_head_size + 10;
+        if ((!wanted_[tag] || is_usual_stop) && Tag{tag} != Tag::Block && length <= UINT8_MAX)
             unwanted_lengths_.at(tag) = static_cast<std::uint8_t>(length);
     }
 }
@@ -32,9 +34,10 @@ void EventStream::pass_unwanted(std::string_view bytes) {
     std::size_t position = 0;
     std::uint64_t latest = latest_;
     while (position + UINT8_MAX <= bytes.size()) {
-        Cursor head({bytes.data() + position, event_head_size});
+        Cursor head({bytes.data() + position, event_head_size + 10});
         const std::uint8_t high = head.u8();
-        const std::uint8_t length = unwanted_lengths_[head.u8()];
+        const std::uint8_t tag = head.u8();
+        const std::uint8_t length = unwanted_lengths_[tag];
         const std::uint64_t time = head.u64();
         if (high != 0 || length == 0 || time > time_limit_) break;
         latest = std::max(latest, time);
@@ -44,6 +47,10 @@ void EventStream::pass_unwanted(std::string_view bytes) {
             position += event_head_size + 4;
             std::atomic_signal_fence(std::memory_order_seq_cst);  // keeps the compiler from folding the branches
         } else if (length == event_head_size + 10) {
+            if (Tag{tag} == Tag::StopThread) {
+                const std::uint32_t thread = head.u32();
+                threads_.add_stop(thread, head.u16(), time);
+            }
             position += event_head_size + 10;
             std::atomic_signal_fence(std::memory_order_seq_cst);
         } else {

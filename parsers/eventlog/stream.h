@@ -5,6 +5,7 @@
 #include <bitset>
 
 #include "parsers/eventlog/framing.h"
+#include "parsers/eventlog/threads.h"
 
 namespace heapscope {
 
@@ -20,7 +21,8 @@ public:
     };
 
     /// Only events with these tags are given. Sizes come from the log, so unknown ones are passed like any other.
-    EventStream(Input& input, const std::vector<Tag>& wanted);
+    /// Most stops of threads go straight to `threads` instead.
+    EventStream(Input& input, const std::vector<Tag>& wanted, ThreadCollector& threads);
 
     /// The event's payload lasts until the next call.
     Step next(Event& event);
@@ -41,6 +43,7 @@ private:
     Step finish();
 
     Input& input_;
+    ThreadCollector& threads_;
     EventTypes types_;
     std::bitset<0x10000> wanted_;
     std::array<std::uint8_t, 256> unwanted_lengths_{};  // of short fixed-size events, by tag; else 0

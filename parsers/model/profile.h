@@ -62,7 +62,7 @@ struct TickyCounter {
 };
 
 /// When files are joined, a later kind's heap, tree or totals take the place of an earlier kind's.
-enum class FileKind : std::uint8_t { Eventlog, Hp, Prof, Statistics, DebugCensus, Snapshot, Executable };
+enum class FileKind : std::uint8_t { Eventlog, Hp, Prof, Statistics, DebugCensus, Snapshot, Resident, Executable };
 
 struct Profile {
     std::string file;
@@ -74,10 +74,12 @@ struct Profile {
     std::optional<Runtime> runtime;
     std::map<std::uint32_t, RetainerSet> retainer_sets;  // of the last census, by id
     std::map<std::uint64_t, InfoTable> info_tables;      // those in use, by address
-    std::vector<Snapshot> snapshots;                     // oldest first
+    std::vector<Resident> resident;
+    std::vector<Snapshot> snapshots;  // oldest first
     std::vector<TickyCounter> ticky;
     std::vector<Marker> markers;  // in order of time
 
+    [[nodiscard]] bool knows_memory_use() const { return runtime || !resident.empty(); }
     [[nodiscard]] bool has_censuses() const { return heap && !heap->censuses.empty(); }
 };
 

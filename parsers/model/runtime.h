@@ -2,7 +2,10 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "parsers/model/units.h"
 
@@ -23,6 +26,22 @@ struct RuntimeTotals {
     std::optional<Seconds> total_elapsed;
     std::optional<Seconds> max_pause;
     std::optional<Seconds> mean_pause;
+    std::optional<double> slop;     // unused ends of blocks, at its most
+    std::optional<double> balance;  // of parallel collections, from 0 if one thread does all to 1
+};
+
+/// All collections of one generation.
+struct GenerationTotals {
+    double count = 0;
+    double parallel_count = 0;
+    std::optional<Seconds> cpu;
+    std::optional<Seconds> elapsed;
+    std::optional<Seconds> max_pause;
+    std::optional<double> copied;
+
+    [[nodiscard]] std::optional<Seconds> mean_pause() const {
+        return elapsed && count > 0 ? std::optional(*elapsed / count) : std::nullopt;
+    }
 };
 
 struct Reading {
@@ -39,11 +58,49 @@ struct Collection {
     Seconds time = 0;
     Bytes copied = 0;
     bool major = false;
+    std::uint16_t generation = 0;
+    std::uint32_t threads = 1;
+    Seconds pause = 0;
+    Seconds wait = 0;    // before the pause, for all threads to stop
+    Bytes balanced = 0;  // of what it copied, as far as that was evenly shared among its threads
+    // Only an eventlog has these, and they are as the collection left them.
+    Bytes slop = 0;
+    Bytes free = 0;
+    Bytes memory_in_use = 0;
+    Bytes before_returning = 0;  // memory to the system; only from GHC 9.2
+};
+
+/// The threads that have one label. Labels that differ only in their numbers are one, with `#` for those.
+struct ThreadGroup {
+    std::string label;  // empty for those without any
+    std::int64_t started = 0;
+    std::int64_t alive = 0;                      // just before shutdown
+    std::map<std::string, std::int64_t> states;  // of those
+    // Up to the end of each of the run's equal stretches:
+    std::vector<std::int64_t> started_by;
+    std::vector<std::int64_t> finished_by;
+};
+
+struct ThreadHistory {
+    Seconds start = 0;
+    Seconds stretch = 0;
+    std::vector<ThreadGroup> groups;
+};
+
+/// What the system says that the process has in RAM. Only `record` measures it.
+struct Resident {
+    Seconds time = 0;
+    Bytes heap = 0;     // within the Haskell heap
+    Bytes outside = 0;  // all else that no file backs
 };
 
 /// Series are in order of wall time.
 struct Runtime {
     RuntimeTotals stated;
+    std::vector<GenerationTotals> stated_generations;  // youngest first
+    std::optional<Bytes> nursery;                      // of one capability
+    std::optional<std::uint32_t> capabilities;
+    ThreadHistory threads;
 
     Seconds start = 0;
     Seconds end = 0;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "parsers/model/heap.h"
+#include "parsers/model/thread_state.h"
 
 namespace heapscope {
 
@@ -30,6 +31,9 @@ enum class Role : std::uint8_t {
     Static,    // one object stands for all static closures of a kind
 };
 
+[[nodiscard]] constexpr bool is_closure(Role role) { return role == Role::Thunk || role == Role::Function; }
+[[nodiscard]] constexpr bool is_code(Role role) { return is_closure(role) || role == Role::Frame; }
+
 struct ObjectKind {
     Role role = Role::Runtime;
     std::string band;           // as +RTS -hT names it
@@ -46,8 +50,6 @@ struct ObjectKind {
         return std::string_view(band).substr(0, is_marked ? band.rfind('_') : band.size());
     }
 };
-
-constexpr std::string_view finished_state = "finished";
 
 using KindId = Id<ObjectKind>;
 using ObjectKinds = Indexed<std::vector<ObjectKind>>;
@@ -104,12 +106,15 @@ struct Snapshot {
     /// Most commands need only the kinds, so the graph is unpacked on demand. Throws if it is damaged.
     std::function<ObjectGraph()> load_graph;
 
-    /// A census counts frames as parts of their stacks.
-    [[nodiscard]] const ObjectKind& counted_as(const ObjectKind& kind) const {
-        const auto stack =
-            kind.role == Role::Frame ? std::ranges::find(kinds, Role::Stack, &ObjectKind::role) : kinds.end();
-        return stack != kinds.end() ? *stack : kind;
+    /// Calls `visit(kind, counted_as)` for each kind in the heap. A census counts frames as parts of their stacks.
+    template <class Visit>
+    void for_each_counted_kind(Visit visit) const {
+        const auto stack = std::ranges::find(kinds, Role::Stack, &ObjectKind::role);
+        for (const ObjectKind& kind : kinds) {
+            if (kind.is_in_heap()) visit(kind, kind.role == Role::Frame && stack != kinds.end() ? *stack : kind);
+        }
     }
+    [[nodiscard]] Bytes bytes_with_waste() const { return bytes() + pinned_waste; }
     [[nodiscard]] std::int64_t objects() const {
         std::int64_t count = 0;
         for (const ObjectKind& kind : kinds)

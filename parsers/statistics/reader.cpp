@@ -57,13 +57,13 @@ public:
 
     std::optional<Profile> finish() {
         RuntimeTotals& totals = runtime_.stated;
-        if (!totals.allocated && !in_summary_ && generations_.empty()) return std::nullopt;
+        if (!totals.allocated && !in_summary_ && runtime_.collections.empty()) return std::nullopt;
         if (pause_time_ > 0 && totals.gc_count > 0) totals.mean_pause = pause_time_ / *totals.gc_count;
 
         // Only a collection of the oldest generation measures what is live.
-        for (std::size_t i = 0; i < generations_.size(); ++i) {
+        for (std::size_t i = 0; i < runtime_.collections.size(); ++i) {
             runtime_.collections[i].major =
-                generations_[i] == oldest_.value_or(std::max<std::uint64_t>(highest_collected_, 1));
+                runtime_.collections[i].generation == oldest_.value_or(std::max<std::uint64_t>(highest_collected_, 1));
             if (runtime_.collections[i].major) runtime_.live.push_back(runtime_.live_bound[i]);
         }
         runtime_.end = std::max(runtime_.end, totals.total_elapsed.value_or(0));
@@ -78,6 +78,9 @@ public:
         }
         // A sum over the generations may lack one.
         if (oldest_ && (lost_line_ || !ended_)) totals.gc_count = totals.major_count = totals.mean_pause = std::nullopt;
+        if (lost_line_ || !ended_) runtime_.stated_generations.clear();
+        if (!runtime_.capabilities && in_summary_ && ended_ && !lost_line_)
+            runtime_.capabilities = 1;  // only -threaded says
         profile_.runtime = std::move(runtime_);
         return std::move(profile_);
     }
@@ -124,11 +127,13 @@ private:
         runtime_.end = time;
         runtime_.allocated.push_back({time, static_cast<Bytes>(allocated)});
         runtime_.live_bound.push_back({time, static_cast<Bytes>(live)});
-        runtime_.collections.push_back({time, static_cast<Bytes>(copied)});
+        runtime_.collections.push_back({.time = time,
+                                        .copied = static_cast<Bytes>(copied),
+                                        .generation = static_cast<std::uint16_t>(generation),
+                                        .pause = pause});
         runtime_.pauses.push_back({std::max(0.0, time - pause), pause});
         runtime_.resolution = 0.001;
-        limits::readings.enforce(generations_.size());
-        generations_.push_back(generation);
+        limits::readings.enforce(runtime_.collections.size());
         highest_collected_ = std::max(highest_collected_, generation);
         return true;
     }
@@ -144,7 +149,16 @@ private:
         RuntimeTotals& totals = runtime_.stated;
         totals.gc_count = totals.gc_count.value_or(0) + count;
         totals.major_count = count;
+        runtime_.stated_generations.push_back({count});
         oldest_ = generation;
+    }
+
+    bool read_parallelism(std::string_view line) {
+        if (double percent = 0; ends_in(line, "Parallel GC work balance:" >> decimal >> '%' >> anything, percent))
+            runtime_.stated.balance = std::min(1.0, percent / 100);
+        if (std::uint64_t count = 0; contains(line, "TASKS:") && ends_in(line, "using -N" >> natural >> ')', count))
+            runtime_.capabilities = std::clamp<std::uint64_t>(count, 1, UINT16_MAX);
+        return contains(line, "work balance:") || contains(line, "TASKS:");
     }
 
     /// A line of -s.
@@ -171,7 +185,8 @@ private:
             return number.has_value();
         };
         if (take_size(" bytes copied during GC", totals.copied) ||
-            take_size(" bytes maximum residency", totals.max_live))
+            take_size(" bytes maximum residency", totals.max_live) || take_size(" bytes maximum slop", totals.slop) ||
+            read_parallelism(line))
             return true;
         for (const std::string_view words :
              {" MiB total memory in use", " MB total memory in use", " Mb total memory in use"}) {
@@ -180,15 +195,17 @@ private:
 
         std::uint64_t generation = 0;
         double count = 0;
+        double parallel = 0;
         Seconds cpu = 0;
         Seconds elapsed = 0;
         Seconds longest = 0;
         const auto times = x3::lit("time") >> seconds >> '(' >> seconds >> "elapsed)";
         if (ends_in(line,
-                    "Gen" >> natural >> grouped >> "colls," >> x3::omit[grouped] >> "par" >> x3::omit[seconds] >>
-                        seconds >> x3::omit[seconds] >> seconds,
-                    generation, count, elapsed, longest)) {
+                    "Gen" >> natural >> grouped >> "colls," >> grouped >> "par" >> seconds >> seconds >>
+                        x3::omit[seconds] >> seconds,
+                    generation, count, parallel, cpu, elapsed, longest)) {
             add_generation(generation, count);
+            runtime_.stated_generations.back() = {count, parallel, cpu, elapsed, longest};
             pause_time_ += elapsed;
             totals.max_pause = std::max(totals.max_pause.value_or(0), longest);
         } else if (ends_in(line, "Gen" >> x3::omit[natural >> grouped >> "syncs," >> seconds >> seconds] >> seconds,
@@ -246,6 +263,20 @@ private:
         return ended_ = true;
     }
 
+    /// Such as `gen_1_wall_seconds`.
+    void read_generation_pair(std::string_view key, double value) {
+        if (!key.starts_with("gen_") || key.size() < 7 || !is_digit(key[4])) return;
+        auto& generations = runtime_.stated_generations;
+        const auto number = static_cast<std::size_t>(key[4] - '0');
+        generations.resize(std::max(generations.size(), number + 1));
+        key.remove_prefix(6);
+        if (key == "collections") generations[number].count = value;
+        if (key == "par_collections") generations[number].parallel_count = value;
+        if (key == "cpu_seconds") generations[number].cpu = value;
+        if (key == "wall_seconds") generations[number].elapsed = value;
+        if (key == "max_pause_seconds") generations[number].max_pause = value;
+    }
+
     /// A line of -t --machine-readable.
     bool read_pair(std::string_view line) {
         if (in_list_ && (trim(line) == "]" || line.ends_with(" ]"))) return ended_ = true;
@@ -267,12 +298,17 @@ private:
             {"max_bytes_used", &RuntimeTotals::max_live},
             {"num_byte_usage_samples", &RuntimeTotals::major_count},
             {"copied_bytes", &RuntimeTotals::copied},
+            {"max_slop_bytes", &RuntimeTotals::slop},
             {"GC_cpu_seconds", &RuntimeTotals::gc_cpu},
             {"GC_wall_seconds", &RuntimeTotals::gc_elapsed},
             {"mut_cpu_seconds", &RuntimeTotals::mutator_cpu},
             {"total_cpu_seconds", &RuntimeTotals::total_cpu},
             {"total_wall_seconds", &RuntimeTotals::total_elapsed}};
         if (const auto figure = figures.find(key); figure != figures.end()) totals.*figure->second = value;
+        if (key == "n_capabilities")
+            runtime_.capabilities = static_cast<std::uint32_t>(std::clamp(value, 1.0, 65535.0));
+        if (key == "work_balance" && runtime_.capabilities > 1) totals.balance = std::min(1.0, value);
+        read_generation_pair(key, value);
         if (key == "peak_megabytes_allocated") totals.memory_in_use = value * mebibyte;
         if (key.ends_with("max_pause_seconds") && !contains(key, "concurrent"))
             totals.max_pause = std::max(totals.max_pause.value_or(0), value);
@@ -288,7 +324,6 @@ private:
     Profile profile_{.format = FileKind::Statistics};
     Runtime runtime_;
     std::size_t line_ = 0;
-    std::vector<std::uint64_t> generations_;  // of each collection
     std::uint64_t highest_collected_ = 0;
     std::optional<std::uint64_t> oldest_;
     Seconds pause_time_ = 0;

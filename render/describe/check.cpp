@@ -20,6 +20,8 @@ std::string rule_name(const RuleResult& result) {
     switch (result.rule) {
         case Rule::Data: return "data";
         case Rule::Leak:
+            if (!result.leak && result.resource)
+                return result.resource->resource == Resource::Threads ? "threads" : "outside-heap";
             if (result.leak && result.leak->doubt != Doubt::None) return "observation";
             return result.leak && result.leak->kind == LeakKind::BuildUp ? "build-up" : "leak";
         case Rule::Band: return "band";
@@ -38,10 +40,11 @@ std::string subject_of(const RuleResult& result) {
 
 Finding finding_of(const RuleResult& result, const Analysis& run) {
     if (result.rule == Rule::Data) return {printable(result.reason) + "."};
+    if (result.resource && !result.leak) return describe_finding(result, run);
     if (result.rule == Rule::Leak)
         return !result.leak                      ? Finding{"Nothing in the Haskell heap keeps growing."}
                : result.verdict == Verdict::Pass ? Finding{leak_headline(*result.leak, *run.live_heap())}
-                                                 : describe_leak(*result.leak, run);
+                                                 : describe_finding(result, run);
 
     const Unit unit = unit_of(result.figure);
     const std::string limit = format_value(result.limit, unit);
@@ -113,15 +116,17 @@ Document describe_check(const Analysis& run, const Comparison& comparison) {
         std::string message = finding.headline;
         for (const std::string& detail : finding.details) message += " " + detail;
 
-        const Contribution culprit = !passes || result.leak ? result.culprit.value_or(Contribution{}) : Contribution{};
+        const Contribution culprit =
+            !passes || result.leak || result.resource ? result.culprit.value_or(Contribution{}) : Contribution{};
         Table& table = passes ? passed : findings;
         table.rows.push_back({rule_name(result), verdict_word(result.verdict), if_given(culprit.key.text()),
                               culprit.source, result.leak ? result.leak->growth : result.value, result.baseline,
                               result.limit, plain_text(message)});
         table.findings.push_back(std::move(finding));
         const std::string name =
-            result.leak ? fmt::format("{} in {}", rule_name(result), printable(culprit.key.text()))
-                        : plain_text(subject_of(result)) + (result.baseline ? " against the baseline" : "");
+            result.leak || result.resource
+                ? fmt::format("{} in {}", rule_name(result), printable(culprit.key.text()))
+                : plain_text(subject_of(result)) + (result.baseline ? " against the baseline" : "");
         document.cases.push_back({name, tone_of(result.verdict), plain_text(message), culprit.source});
     }
     document.verdict = verdict_of(comparison, findings) + coverage_of(run);

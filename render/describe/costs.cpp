@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "analysis/ranking.h"
+#include "analysis/stable_key.h"
+#include "render/describe/band_notes.h"
 #include "render/describe/cost_cells.h"
+#include "render/document/rich_text.h"
 #include "render/text/quantities.h"
 
 namespace heapscope {
@@ -53,6 +57,12 @@ void add_caveats(Section& section, const CallTree& tree, const TreeSummary& summ
         section.remarks.push_back(
             fmt::format("This report rounds each cost to 0.1%{}. +RTS -P gives exact figures.", hidden));
     }
+    const auto top = first_of(summary.all.rows, 10);
+    if (const auto row = std::ranges::find_if(
+            top, [&](const CentreCost& each) { return is_floated_out(tree.centres[each.centre]); });
+        row != top.end() &&
+        std::ranges::any_of(tree.centres, [](const CostCentre& centre) { return centre.source.known(); }))
+        section.remarks.push_back(fmt::format("{} {}", quote_name(tree.centres[row->centre].label), floated_out_words));
     if (tree.total.ticks < 20)
         section.remarks.emplace_back("So few ticks say little about time; a longer run says more.");
 }

@@ -157,12 +157,16 @@ void add_verdict(Document& document, const Diff& diff) {
 }  // namespace
 
 std::string_view figure_words(Figure figure) {
-    constexpr std::array words{"peak heap",     "mean heap", "allocation",     "maximum residency",
-                               "memory in use", "time",      "peak live data", "mean live data"};
+    constexpr std::array words{"peak heap",      "mean heap",     "allocation",    "peak live data at a collection",
+                               "memory in use",  "time",          "longest pause", "share of time in GC",
+                               "peak live data", "mean live data"};
     return words.at(static_cast<std::size_t>(figure));
 }
 
-Unit unit_of(Figure figure) { return figure == Figure::Time ? Unit::Time : Unit::Size; }
+Unit unit_of(Figure figure) {
+    constexpr std::array units{Unit::Size, Unit::Time, Unit::Percent};
+    return units.at(static_cast<std::size_t>(dimension_of(figure)));
+}
 
 std::string change_words(Figure figure, double before, double now) {
     const double percent = before > 0 ? 100 * std::abs(now - before) / before : 0;

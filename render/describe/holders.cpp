@@ -255,18 +255,17 @@ CallTree tree_of_holders(const Holders& found) {
         return is_new ? entry->second = tree.centres.add(centre) : entry->second;
     };
     TreeBuilder builder(centre_of({"heap"}));
-    Bytes rest = found.total;
+
     for (const Holder& holder : found.holders) {
         NodeId node = root_node;
         for (const Step& step : holder.path) node = builder.child(node, centre_of({plain_text(frame_words(step))}));
         for (const Content& content : holder.contents)
             builder.self(builder.child(node, centre_of({plain_text(kind_words(content)), "", content.source}))).bytes +=
                 static_cast<double>(content.bytes);
-        rest -= holder.retained;
     }
-    if (rest > 0)
+    if (found.scattered > 0)
         builder.self(builder.child(root_node, centre_of(CostCentre::remainder("(scattered objects)")))).bytes =
-            static_cast<double>(rest);
+            static_cast<double>(found.scattered);
     builder.finish(tree);
     return tree;
 }

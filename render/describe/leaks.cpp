@@ -9,9 +9,12 @@
 #include "analysis/leaks/thresholds.h"
 #include "analysis/ranking.h"
 #include "analysis/shortage.h"
+#include "analysis/stable_key.h"
 #include "parsers/unicode.h"
+#include "render/describe/advice.h"
 #include "render/describe/band_notes.h"
 #include "render/describe/holders.h"
+#include "render/describe/resources.h"
 #include "render/describe/run.h"
 #include "render/document/rich_text.h"
 #include "render/text/quantities.h"
@@ -89,107 +92,6 @@ std::string why_it_cannot_tell(const Analysis& run) {
         count_of(count, "census"), suggested_interval(*heap));
 }
 
-Table table_of(std::string key, const std::string& label, const std::vector<RuleResult>& results, const Analysis& run,
-               std::size_t top) {
-    Table table{.key = std::move(key),
-                .label = label,
-                .columns = {{"band"},
-                            {"kind"},
-                            {"growth_bytes", "", Unit::Size},
-                            {"bytes_per_second", "", Unit::Size},
-                            {"since_seconds", "", Unit::Time},
-                            {"until_seconds", "", Unit::Time},
-                            {"confidence"},
-                            {"source"},
-                            {"bands"},
-                            {"band_growth_bytes", "", Unit::Size},
-                            {"explanation"},
-                            {"doubt"},
-                            {"holder"}}};
-    for (const RuleResult& result : first_of(results, top)) {
-        const Heap& heap = *run.live_heap();
-        const Leak& leak = *result.leak;
-        const Band& band = heap.bands[leak.suspects.front().band];
-        const char* const confidence = confidence_words.at(static_cast<std::size_t>(leak.confidence));
-        std::vector<std::string> names;
-        std::vector<double> growths;
-        for (const Suspect& suspect : leak.suspects) {
-            names.push_back(heap.bands[suspect.band].name.label());
-            growths.push_back(std::round(suspect.growth));
-        }
-        Finding finding = describe_leak(leak, run);
-        if (leak.doubt == Doubt::None)
-            finding.details.push_back(fmt::format("Confidence: {}. The growth is {} of the mean heap.", confidence,
-                                                  format_percent(100 * leak.growth / run.live_figures().mean)));
-        if (!result.reason.empty())
-            finding.details.insert(finding.details.begin(), capitalised(printable(result.reason)) + ".");
-        table.rows.push_back(
-            {band.name, kind_words.at(static_cast<std::size_t>(leak.kind)), leak.growth,
-             heap.clock == Clock::Sequence ? Value() : Value(leak.rate()), leak.since, leak.until, confidence,
-             band.source, names, growths, plain_text(fmt::format("{}", fmt::join(finding.details, " "))),
-             if_given(doubt_keys.at(static_cast<std::size_t>(leak.doubt))), holder_value(run.holder_of(leak))});
-        table.findings.push_back(std::move(finding));
-    }
-    if (const auto rest = std::span(results).subspan(table.rows.size()); !rest.empty()) {
-        table.rest = {count_of(rest.size(), "more finding"), {}, growth_of(rest)};
-        table.rest->resize(table.columns.size());
-        table.findings.push_back({fmt::format("And {}, with {} in all.", count_of(rest.size(), "more finding"),
-                                              format_bytes(growth_of(rest)))});
-    }
-    return table;
-}
-
-std::string verdict_of(const Analysis& run, const LeakVerdict& leaks) {
-    const Heap* const heap = run.live_heap();
-    if (leaks.verdict == Verdict::Fail) {
-        const Leak& worst = *leaks.failing.front().leak;
-        const std::string name = quote_name(heap->bands[worst.suspects.front().band].name);
-        const std::string where =
-            leaks.failing.size() > 1
-                ? fmt::format("{}; look first at {}", count_of(leaks.failing.size(), "finding"), name)
-            : worst.suspects.size() > 1 ? name + " and others"
-                                        : name;
-        return fmt::format("{}: {} in {}.",
-                           worst.kind == LeakKind::BuildUp ? "Memory builds up" : "Memory keeps growing",
-                           format_bytes(growth_of(leaks.failing)), where);
-    }
-    if (!run.leaks().can_tell) return why_it_cannot_tell(run);
-    if (!leaks.doubt.empty())
-        return fmt::format("Cannot tell: no leak shows in what was read, but {}.", printable(leaks.doubt));
-    const auto excused = static_cast<std::size_t>(
-        std::ranges::count(leaks.observed, Doubt::None, [](const RuleResult& result) { return result.leak->doubt; }));
-    const std::string censuses = count_of(heap->censuses.size(), !run.profile().heap ? "major collection" : "census");
-    const std::string found =
-        excused > 0 ? fmt::format(", apart from {} that the rules let pass", count_of(excused, "finding"))
-        : !leaks.observed.empty()
-            ? fmt::format(" in {}, but {} to look at", censuses, count_of(leaks.observed.size(), "observation"))
-            : fmt::format(": in {}, nothing keeps growing by {} or more", censuses,
-                          format_bytes(run.leaks().least_growth));
-    return fmt::format("No leak{}. This covers the Haskell heap only, and not memory from malloc.", found);
-}
-
-}  // namespace
-
-std::string leak_headline(const Leak& leak, const Heap& heap) {
-    const Suspect& first = leak.suspects.front();
-    const std::string name = quote_name(heap.bands[first.band].name);
-    const std::string since = moment(leak.since, heap.clock);
-    const std::string until = moment(leak.until, heap.clock);
-    const std::string growth = format_bytes(leak.growth);
-    const std::string rate = format_bytes(leak.rate()) + (heap.clock == Clock::Sequence ? " a census" : "/s");
-    if (leak.kind == LeakKind::BuildUp)
-        return fmt::format("The heap builds up by {} from {} to {}, most of all in {}.", growth, since, until, name);
-    if (leak.kind == LeakKind::Spread)
-        return fmt::format("The heap keeps growing, by {} since {} ({}), in no one band; {} gains most.", growth, since,
-                           rate, name);
-    const bool is_alone = leak.suspects.size() == 1;
-    const std::string subject =
-        is_alone ? name : fmt::format("{} and {}", name, count_of(leak.suspects.size() - 1, "other band"));
-    if (leak.doubt != Doubt::None) return fmt::format("{} grew by {} from {} to {}.", subject, growth, since, until);
-    return fmt::format("{} {}, by {} since {} ({}).", subject, is_alone ? "keeps growing" : "keep growing in step",
-                       growth, since, rate);
-}
-
 Finding describe_leak(const Leak& leak, const Analysis& run) {
     const Heap& heap = *run.live_heap();
     const Band& band = heap.bands[leak.suspects.front().band];
@@ -217,6 +119,9 @@ Finding describe_leak(const Leak& leak, const Analysis& run) {
         finding.details.emplace_back(leak.doubt != Doubt::None ? doubt_words(leak.doubt) : advice_for(holder->cause));
         return finding;
     }
+    if (!band.stack.empty() && is_floated_out(heap.centres[band.stack.front()]))
+        finding.details.push_back(
+            fmt::format("{} {}", quote_name(heap.centres[band.stack.front()].label), floated_out_words));
     const BandNote note = note_for(leak, heap);
     finding.details.push_back(fmt::format("{} {}", note.what, note.advice));
     if (leak.kind == LeakKind::BuildUp)
@@ -231,23 +136,184 @@ Finding describe_leak(const Leak& leak, const Analysis& run) {
     return finding;
 }
 
+void add_resource_row(Table& table, const RuleResult& result, const Analysis& run) {
+    const ResourceLeak& leak = *result.resource;
+    Finding& finding = table.findings.emplace_back(describe_finding(result, run));
+    if (!result.reason.empty())
+        finding.details.insert(finding.details.begin(), capitalised(printable(result.reason)) + ".");
+    const bool is_memory = leak.resource == Resource::OutsideMemory;
+    table.rows.push_back({leak.name,
+                          is_memory ? "outside-heap" : "threads",
+                          leak.bytes(),
+                          leak.bytes() / (leak.until - leak.since),
+                          leak.since,
+                          leak.until,
+                          "high",
+                          {},
+                          std::vector{leak.name},
+                          std::vector{leak.bytes()},
+                          plain_text(fmt::format("{} {}", finding.headline, fmt::join(finding.details, " "))),
+                          {},
+                          {}});
+}
+
+/// With the leaks of threads and of outside memory that have this verdict. They lead unless the heap's are larger.
+std::vector<RuleResult> with_resources(std::vector<RuleResult> results, const LeakVerdict& leaks, Verdict verdict,
+                                       const Analysis& run) {
+    for (const RuleResult& result : leaks.resources) {
+        const bool leads =
+            results.empty() ||
+            (results.front().leak && (!run.profile().heap || result.resource->bytes() > results.front().leak->growth));
+        if (result.verdict == verdict) results.insert(leads ? results.begin() : results.end(), result);
+    }
+    return results;
+}
+
+Table table_of(std::string key, const std::string& label, const std::vector<RuleResult>& results, const Analysis& run,
+               std::size_t top) {
+    Table table{.key = std::move(key),
+                .label = label,
+                .columns = {{"band"},
+                            {"kind"},
+                            {"growth_bytes", "", Unit::Size},
+                            {"bytes_per_second", "", Unit::Size},
+                            {"since_seconds", "", Unit::Time},
+                            {"until_seconds", "", Unit::Time},
+                            {"confidence"},
+                            {"source"},
+                            {"bands"},
+                            {"band_growth_bytes", "", Unit::Size},
+                            {"explanation"},
+                            {"doubt"},
+                            {"holder"}}};
+    for (const RuleResult& result : first_of(results, top)) {
+        if (!result.leak) {
+            add_resource_row(table, result, run);
+            continue;
+        }
+        const Heap& heap = *run.live_heap();
+        const Leak& leak = *result.leak;
+        const Band& band = heap.bands[leak.suspects.front().band];
+        const char* const confidence = confidence_words.at(static_cast<std::size_t>(leak.confidence));
+        std::vector<std::string> names;
+        std::vector<double> growths;
+        for (const Suspect& suspect : leak.suspects) {
+            names.push_back(heap.bands[suspect.band].name.label());
+            growths.push_back(std::round(suspect.growth));
+        }
+        Finding finding = describe_finding(result, run);
+        if (leak.doubt == Doubt::None)
+            finding.details.push_back(fmt::format("Confidence: {}. The growth is {} of the mean heap.", confidence,
+                                                  format_percent(100 * leak.growth / run.live_figures().mean)));
+        if (!result.reason.empty())
+            finding.details.insert(finding.details.begin(), capitalised(printable(result.reason)) + ".");
+        table.rows.push_back(
+            {band.name, kind_words.at(static_cast<std::size_t>(leak.kind)), leak.growth,
+             heap.clock == Clock::Sequence ? Value() : Value(leak.rate()), leak.since, leak.until, confidence,
+             band.source, names, growths, plain_text(fmt::format("{}", fmt::join(finding.details, " "))),
+             if_given(doubt_keys.at(static_cast<std::size_t>(leak.doubt))), holder_value(run.holder_of(leak))});
+        table.findings.push_back(std::move(finding));
+    }
+    if (const auto rest = std::span(results).subspan(table.rows.size()); !rest.empty()) {
+        table.rest = {count_of(rest.size(), "more finding"), {}, growth_of(rest)};
+        table.rest->resize(table.columns.size());
+        table.findings.push_back({fmt::format("And {}, with {} in all.", count_of(rest.size(), "more finding"),
+                                              format_bytes(growth_of(rest)))});
+    }
+    return table;
+}
+
+std::string verdict_of(const Analysis& run, const LeakVerdict& leaks, const std::vector<RuleResult>& failing) {
+    const Heap* const heap = run.live_heap();
+    if (!failing.empty() && !failing.front().leak)
+        return describe_resource_leak(*failing.front().resource, run).headline;
+    if (!failing.empty()) {
+        const Leak& worst = *leaks.failing.front().leak;
+        const std::string name = quote_name(heap->bands[worst.suspects.front().band].name);
+        const std::string where =
+            leaks.failing.size() > 1
+                ? fmt::format("{}; look first at {}", count_of(leaks.failing.size(), "finding"), name)
+            : worst.suspects.size() > 1 ? name + " and others"
+                                        : name;
+        return fmt::format("{}: {} in {}.",
+                           worst.kind == LeakKind::BuildUp ? "Memory builds up" : "Memory keeps growing",
+                           format_bytes(growth_of(leaks.failing)), where);
+    }
+    if (!run.leaks().can_tell) return why_it_cannot_tell(run);
+    if (!leaks.doubt.empty())
+        return fmt::format("Cannot tell: no leak shows in what was read, but {}.", printable(leaks.doubt));
+    const auto excused = leaks.resources.size() +
+                         static_cast<std::size_t>(std::ranges::count(
+                             leaks.observed, Doubt::None, [](const RuleResult& result) { return result.leak->doubt; }));
+    const std::string censuses = count_of(heap->censuses.size(), !run.profile().heap ? "major collection" : "census");
+    const std::string found =
+        excused > 0 ? fmt::format(", apart from {} that the rules let pass", count_of(excused, "finding"))
+        : !leaks.observed.empty()
+            ? fmt::format(" in {}, but {} to look at", censuses, count_of(leaks.observed.size(), "observation"))
+            : fmt::format(": in {}, nothing keeps growing by {} or more", censuses,
+                          format_bytes(run.leaks().least_growth));
+    return fmt::format("No leak{}. {}", found,
+                       run.profile().resident.empty() ? "This covers the Haskell heap only, and not memory from malloc."
+                                                      : "This covers memory outside the Haskell heap too.");
+}
+
+}  // namespace
+
+std::string leak_headline(const Leak& leak, const Heap& heap) {
+    const Suspect& first = leak.suspects.front();
+    const std::string name = quote_name(heap.bands[first.band].name);
+    const std::string since = moment(leak.since, heap.clock);
+    const std::string until = moment(leak.until, heap.clock);
+    const std::string growth = format_bytes(leak.growth);
+    const std::string rate = format_bytes(leak.rate()) + (heap.clock == Clock::Sequence ? " a census" : "/s");
+    if (leak.kind == LeakKind::BuildUp)
+        return fmt::format("The heap builds up by {} from {} to {}, most of all in {}.", growth, since, until, name);
+    if (leak.kind == LeakKind::Spread)
+        return fmt::format("The heap keeps growing, by {} since {} ({}), in no one band; {} gains most.", growth, since,
+                           rate, name);
+    const bool is_alone = leak.suspects.size() == 1;
+    const std::string subject =
+        is_alone ? name : fmt::format("{} and {}", name, count_of(leak.suspects.size() - 1, "other band"));
+    if (leak.doubt != Doubt::None) return fmt::format("{} grew by {} from {} to {}.", subject, growth, since, until);
+    return fmt::format("{} {}, by {} since {} ({}).", subject, is_alone ? "keeps growing" : "keep growing in step",
+                       growth, since, rate);
+}
+
+Finding describe_finding(const RuleResult& result, const Analysis& run) {
+    if (!result.leak) return describe_resource_leak(*result.resource, run);
+    Finding finding = describe_leak(*result.leak, run);
+    if (result.resource) {
+        const Finding threads = describe_resource_leak(*result.resource, run);
+        finding.details.insert(
+            finding.details.begin(),
+            threads.headline + (result.resource->threads.states.empty() ? "" : " " + threads.details.front()));
+    }
+    return finding;
+}
+
 Document describe_leaks(const Analysis& run, const Comparison& comparison, std::size_t top) {
     constexpr std::array verdict_words{"clean", "inconclusive", "leak"};
     const LeakVerdict& leaks = comparison.leaks;
     Document document = start_document(run.profile(), "leaks");
     document.diagnostics = comparison.diagnostics;
     document.tone = tone_of(leaks.verdict);
-    document.verdict = verdict_of(run, leaks) + coverage_of(run);
+    const std::vector<RuleResult> failing = with_resources(leaks.failing, leaks, Verdict::Fail, run);
+    document.verdict = verdict_of(run, leaks, failing) + coverage_of(run);
+    if (const std::string warning = memory_warning(run); !warning.empty() && failing.empty()) {
+        document.verdict += " But much memory is held needlessly. " + warning;
+        document.tone = Tone::Doubtful;
+    }
     if (comparison.verdict == Verdict::Fail && leaks.verdict != Verdict::Fail)
         document.verdict += " The run does exceed a budget, which heapscope check shows.";
 
     const Heap* const heap = run.live_heap();
     document.sections.push_back(
         {.facts = {{{"verdict"}, verdict_words.at(static_cast<std::size_t>(leaks.verdict))},
-                   {{"leak_count", "", Unit::Count}, leaks.failing.size()},
+                   {{"leak_count", "", Unit::Count}, failing.size()},
                    {{"clock"}, heap != nullptr ? Value(clock_words(heap->clock)) : Value()}},
-         .tables = {table_of("leaks", "Findings, worst first", leaks.failing, run, top),
-                    table_of("observations", "Growth that is not called a leak", leaks.observed, run, top),
+         .tables = {table_of("leaks", "Findings, worst first", failing, run, top),
+                    table_of("observations", "Growth that is not called a leak",
+                             with_resources(leaks.observed, leaks, Verdict::Pass, run), run, top),
                     describe_rising_counts(run.profile())}});
     return document;
 }

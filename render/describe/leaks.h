@@ -9,7 +9,7 @@ namespace heapscope {
 [[nodiscard]] Document describe_leaks(const Analysis& run, const Comparison& comparison, std::size_t top);
 
 /// A sentence that says what grows, by how much and since when; then what it is, and what to try.
-[[nodiscard]] Finding describe_leak(const Leak& leak, const Analysis& run);
+[[nodiscard]] Finding describe_finding(const RuleResult& result, const Analysis& run);
 
 [[nodiscard]] std::string leak_headline(const Leak& leak, const Heap& heap);
 

@@ -52,7 +52,7 @@ Document describe_summary(const Analysis& run, const SummaryRequest& request) {
         sections.push_back(
             describe_heap(run, summarise_heap(*profile.heap, run.heap_figures(), query.top, query.pareto_target)));
     if (profile.tree) sections.push_back(describe_tree(run, request));
-    if (profile.runtime) sections.push_back(describe_runtime(run));
+    if (profile.knows_memory_use()) sections.push_back(describe_runtime(run));
     if (!profile.ticky.empty())
         sections.push_back(describe_ticky(rank_counters(profile.ticky, query.metric == Metric::Entries,
                                                         query.top.value_or(15), run.selection().filter)));

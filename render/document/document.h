@@ -34,7 +34,8 @@ enum class Unit : std::uint8_t {
     Sparkline,
 };
 
-/// Data with parts of its own, which only JSON keeps whole. Other formats give each row's first column, which is text.
+/// Data with parts of its own, which only JSON keeps whole. Other formats give each row's first column, if that is
+/// text.
 struct Nested {
     std::shared_ptr<const struct Table> table;
     bool is_one = false;  // its only row is an object, and not a list of one

@@ -85,7 +85,9 @@ std::string format_value(const Value& value, Unit unit) {
         std::string operator()(const std::vector<double>& series) const { return sparkline(series); }
         std::string operator()(const Nested& nested) const {
             std::vector<std::string> names;
-            for (const Row& row : nested.table->rows) names.push_back(std::get<std::string>(row.front().content));
+            for (const Row& row : nested.table->rows) {
+                if (const auto* const text = std::get_if<std::string>(&row.front().content)) names.push_back(*text);
+            }
             return (*this)(names);
         }
         std::string operator()(const std::vector<std::string>& names) const {

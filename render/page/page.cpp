@@ -63,10 +63,10 @@ Document write_run(CompactJson& json, const Analysis& run) {
         write_heap(json.key("heap"), run.drawn_heap(), run.drawn_figures());
     }
     write_markers(json.key("markers"), profile.markers);
-    if (profile.runtime) {
+    if (profile.knows_memory_use()) {
         const Section section = describe_runtime(run);
         write_section(json.key("runtime"), section);
-        write_readings(json.key("readings"), *profile.runtime);
+        if (profile.runtime) write_readings(json.key("readings"), *profile.runtime);
         if (lead.verdict.empty() && !section.remarks.empty())
             lead = {.verdict = section.remarks.front(), .tone = Tone::Doubtful};
     }

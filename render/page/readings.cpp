@@ -1,7 +1,7 @@
 // The page's data on the runtime's readings over time.
 #include <algorithm>
 
-#include "analysis/runtime.h"
+#include "analysis/runtime/figures.h"
 #include "render/chart/memory.h"
 #include "render/chart/thinning.h"
 #include "render/page/parts.h"

@@ -32,7 +32,7 @@ std::string origin_of(const Step& step, std::string_view preposition) {
 }
 
 std::string thread_words(const Step& step) {
-    const bool has_ended = step.state == finished_state;
+    const bool has_ended = step.state == thread_state::finished;
     std::string words =
         counted(step.count, has_ended ? "finished thread" : "thread", has_ended ? "finished threads" : "threads");
     if (!step.name.empty()) words += " " + quote_name(step.name);

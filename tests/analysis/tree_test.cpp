@@ -1,7 +1,7 @@
 #include "analysis/heap/grouping.h"
 #include "analysis/heap/stacks.h"
 #include "analysis/join/join.h"
-#include "analysis/runtime.h"
+#include "analysis/runtime/figures.h"
 #include "analysis/tree/filter.h"
 #include "analysis/tree/grouping.h"
 #include "analysis/tree/overheads.h"
@@ -173,13 +173,6 @@ TEST_CASE("files of different runs are refused", "[join]") {
     const std::string other = GENERATE("average-two-pass-hc.hp", "average-two-pass-hc.prof", "names-hc.prof");
     CHECK_THAT(error_of([&] { std::ignore = join_run(read_samples({"average-strict-hc.hp", other})); }),
                Contains("heapscope diff"));
-}
-
-TEST_CASE("a run that is mostly GC raises a concern", "[runtime]") {
-    const Runtime busy{.stated = {.gc_elapsed = 6, .total_elapsed = 10}};
-    CHECK(measure(busy, false).concerns == std::vector{Concern::MostlyGc});
-    CHECK(measure(busy, true).concerns.empty());
-    CHECK(measure(*read_file(sample("shop-sessions.s.txt")).runtime, false).concerns.empty());
 }
 
 }  // namespace heapscope::test

@@ -107,7 +107,7 @@ void compare_every_way(const Analysis& now, const Baseline& before, const Policy
 }
 
 std::string_view target_of(const Profile& profile, std::string_view bytes) {
-    constexpr std::array targets{"eventlog", "hp", "prof", "statistics", "ghc-debug", "snapshot", "names"};
+    constexpr std::array targets{"eventlog", "hp", "prof", "statistics", "ghc-debug", "snapshot", "resident", "names"};
     return profile.format == FileKind::Prof && bytes.starts_with('{')
                ? "json"
                : targets.at(static_cast<std::size_t>(profile.format));

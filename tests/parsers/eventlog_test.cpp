@@ -1,7 +1,7 @@
 #include "analysis/heap/grouping.h"
 #include "analysis/join/join.h"
 #include "analysis/phases.h"
-#include "analysis/runtime.h"
+#include "analysis/runtime/figures.h"
 #include "analysis/stable_key.h"
 #include "analysis/window.h"
 #include "parsers/band_names.h"

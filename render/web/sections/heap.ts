@@ -171,7 +171,7 @@ export function heapChart(report: Report, heap: Grouping[]): HTMLElement {
       views,
       groupingMenu(heap),
       searchBox("q", "Search bands"),
-      memory.length > 0 && checkbox("overlay", "Heap size"),
+      memory.length > 0 && checkbox("overlay", "Memory in use"),
       report.markers.count > 0 && checkbox("nomarkers", "Markers", true),
       box("spacer"),
       reset,

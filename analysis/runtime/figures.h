@@ -1,4 +1,4 @@
-// The figures of the runtime and its garbage collector, and what looks unhealthy in them.
+// The figures of the runtime and its garbage collector.
 #pragma once
 
 #include <vector>
@@ -6,8 +6,6 @@
 #include "parsers/model/runtime.h"
 
 namespace heapscope {
-
-enum class Concern : std::uint8_t { MostlyGc, LongPause, SparseMemory, LargeResidency };
 
 struct RuntimeFigures {
     RuntimeTotals totals;            // as stated, or else from the series
@@ -21,7 +19,11 @@ struct RuntimeFigures {
     std::optional<double> most_memory_possible;  // where the memory in use is only a lower bound
     std::optional<double> max_blocks_size;
     std::optional<Seconds> concurrent_marking;
-    std::vector<Concern> concerns;
+    std::vector<GenerationTotals> generations;  // youngest first
+    std::vector<Collection> worst_pauses;       // longest first
+    std::optional<Seconds> waiting;             // for threads to stop, which the pauses leave out
+    std::optional<Seconds> longest_wait;
+    std::uint32_t gc_threads = 1;
 };
 
 /// A series of live bytes without the collection at exit, which finds the program's data already gone.
@@ -36,7 +38,6 @@ struct TimeSeries {
 /// In bytes a second. What was allocated between two readings is spread evenly over the time between them.
 [[nodiscard]] TimeSeries allocation_rates(const Runtime& runtime, std::size_t most_buckets);
 
-/// Heap censuses force collections, so with `censused` the time in GC raises no concern.
-[[nodiscard]] RuntimeFigures measure(const Runtime& runtime, bool censused);
+[[nodiscard]] RuntimeFigures measure(const Runtime& runtime);
 
 }  // namespace heapscope

@@ -1,4 +1,4 @@
-#include "analysis/runtime.h"
+#include "analysis/runtime/figures.h"
 
 #include <algorithm>
 #include <cmath>
@@ -60,19 +60,45 @@ double most_added_by_one_collection(const Runtime& runtime) {
     return static_cast<double>(most);
 }
 
-std::vector<Concern> concerns_of(const RuntimeFigures& figures, bool censused) {
-    constexpr double mebibyte = 1 << 20;
-    const RuntimeTotals& totals = figures.totals;
-    std::vector<Concern> concerns;
-    const bool mostly_gc =
-        (figures.gc_share > 0.5 && totals.gc_elapsed > 0.02) || (figures.gc_cpu_share > 0.5 && totals.gc_cpu > 0.02);
-    if (!censused && mostly_gc) concerns.push_back(Concern::MostlyGc);
-    if (!censused && totals.max_pause > 0.25) concerns.push_back(Concern::LongPause);
-    // A copying collector needs up to three times what is live.
-    if (totals.max_live && totals.memory_in_use > 4 * *totals.max_live + 128 * mebibyte)
-        concerns.push_back(Concern::SparseMemory);
-    if (!censused && totals.max_live > 1024 * mebibyte) concerns.push_back(Concern::LargeResidency);
-    return concerns;
+std::vector<GenerationTotals> generations_of(const Runtime& runtime, bool has_true_pauses) {
+    constexpr std::size_t most_generations = 10;
+    std::vector<GenerationTotals> generations;
+    for (const Collection& collection : runtime.collections) {
+        const std::size_t number = std::min<std::size_t>(collection.generation, most_generations - 1);
+        generations.resize(std::max(generations.size(), number + 1));
+        GenerationTotals& totals = generations[number];
+        ++totals.count;
+        totals.parallel_count += collection.threads > 1 ? 1 : 0;
+        totals.copied = totals.copied.value_or(0) + static_cast<double>(collection.copied);
+        if (has_true_pauses) totals.elapsed = totals.elapsed.value_or(0) + collection.pause;
+        if (collection.pause > 0) totals.max_pause = std::max(totals.max_pause.value_or(0), collection.pause);
+    }
+    // The statistics have the times exactly, and the list of collections adds what each copied.
+    std::vector<GenerationTotals> stated = runtime.stated_generations;
+    for (std::size_t i = 0; i < std::min(stated.size(), generations.size()); ++i)
+        stated[i].copied = generations[i].copied;
+    return stated.empty() ? generations : stated;
+}
+
+void add_collections(RuntimeFigures& figures, const Runtime& runtime) {
+    figures.generations = generations_of(runtime, figures.median_pause.has_value());
+    figures.worst_pauses.resize(std::min<std::size_t>(5, runtime.collections.size()));
+    std::ranges::partial_sort_copy(runtime.collections, figures.worst_pauses, std::greater{}, &Collection::pause,
+                                   &Collection::pause);
+    std::erase_if(figures.worst_pauses, [](const Collection& collection) { return collection.pause <= 0; });
+
+    double copied = 0;
+    double balanced = 0;
+    for (const Collection& collection : runtime.collections) {
+        figures.gc_threads = std::max(figures.gc_threads, collection.threads);
+        copied += collection.threads > 1 ? static_cast<double>(collection.copied) : 0;
+        balanced += collection.threads > 1 ? static_cast<double>(collection.balanced) : 0;
+        if (collection.wait <= 0) continue;
+        figures.waiting = figures.waiting.value_or(0) + collection.wait;
+        figures.longest_wait = std::max(figures.longest_wait.value_or(0), collection.wait);
+    }
+    if (balanced > 0) fill_in(figures.totals.balance, ratio(std::min(balanced, copied), copied));
+    if (runtime.stated.balance && figures.gc_threads == 1) figures.gc_threads = runtime.capabilities.value_or(1);
 }
 
 class TimeBuckets {
@@ -140,7 +166,7 @@ std::deque<Reading> before_exit(std::deque<Reading> live, const Runtime& runtime
     return live;
 }
 
-RuntimeFigures measure(const Runtime& runtime, bool censused) {
+RuntimeFigures measure(const Runtime& runtime) {
     RuntimeFigures figures{.totals = runtime.stated};
     RuntimeTotals& totals = figures.totals;
     fill_in(totals.allocated, sum_of(runtime.allocated, &Reading::bytes));
@@ -162,7 +188,7 @@ RuntimeFigures measure(const Runtime& runtime, bool censused) {
     figures.allocation_rate = ratio(totals.allocated, totals.total_elapsed);
     figures.max_blocks_size = highest_of(runtime.blocks_size);
     figures.concurrent_marking = sum_of(runtime.concurrent_marks, &Interval::length);
-    figures.concerns = concerns_of(figures, censused);
+    add_collections(figures, runtime);
     return figures;
 }
 
