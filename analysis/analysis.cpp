@@ -39,8 +39,7 @@ struct Analysis::Parts {
     Lazy<std::optional<Heap>> live_heap;
     Lazy<HeapFigures> live_figures;
     Lazy<LeakReport> leaks;
-    Lazy<Holders> holders_up_to_last;
-    Lazy<Holders> holders_up_to_largest;
+    std::array<Lazy<Holders>, 4> holders;  // by SnapshotChoice
     Lazy<std::shared_ptr<const Measurements>> measurements;
 };
 
@@ -122,14 +121,18 @@ const LeakReport& Analysis::leaks() const {
     });
 }
 
-const Holder* Analysis::holder_of(const Leak& leak) const {
+std::vector<const Holder*> Analysis::holders_of(const Leak& leak) const {
     const std::vector<Snapshot>& snapshots = profile().snapshots;
-    if (snapshots.empty()) return nullptr;
-    return holder_for(leak, *live_heap(), [&](bool up_to_the_largest) -> const Holders& {
-        const auto chosen = choose_snapshots(profile(), up_to_the_largest);
-        const Lazy<Holders>& holders =
-            chosen.second == &snapshots.back() ? parts_->holders_up_to_last : parts_->holders_up_to_largest;
-        return holders.get([&] { return find_holders(chosen.first, *chosen.second, {selection().own_modules}, 50); });
+    if (snapshots.empty()) return {};
+    return holders_for(leak, *live_heap(), [&](SnapshotChoice choice) -> const Holders& {
+        auto chosen = choose_snapshots(profile(), choice == SnapshotChoice::GrowthToLargest);
+        if (choice == SnapshotChoice::GrowthToLargest && chosen.second == &snapshots.back())
+            choice = SnapshotChoice::GrowthToLast;
+        if (choice >= SnapshotChoice::SizeOfFirst)
+            chosen = {nullptr, choice == SnapshotChoice::SizeOfFirst ? &snapshots.front() : &snapshots.back()};
+        return parts_->holders.at(static_cast<std::size_t>(choice)).get([&] {
+            return find_holders(chosen.first, *chosen.second, {selection().own_modules}, 50);
+        });
     });
 }
 

@@ -42,8 +42,8 @@ public:
     [[nodiscard]] const Heap* live_heap() const;
     [[nodiscard]] const HeapFigures& live_figures() const;
     [[nodiscard]] const LeakReport& leaks() const;
-    /// What keeps a leak's objects alive. Null if the run has no snapshots, or they do not show it.
-    [[nodiscard]] const Holder* holder_of(const Leak& leak) const;
+    /// What keeps a leak's objects alive. None if the run has no snapshots, or they do not show it.
+    [[nodiscard]] std::vector<const Holder*> holders_of(const Leak& leak) const;
     /// These look at the run's largest snapshot, and throw if it has none. Without an earlier one, the first goes by
     /// size.
     [[nodiscard]] Holders holders_by_growth(std::size_t top) const;

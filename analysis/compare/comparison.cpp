@@ -4,6 +4,7 @@
 
 #include "analysis/compare/renames.h"
 #include "analysis/compare/rules.h"
+#include "analysis/leaks/thresholds.h"
 #include "analysis/statistics.h"
 #include "parsers/error.h"
 
@@ -39,6 +40,9 @@ std::string flaw_of(const Baseline& baseline, const Policy& policy) {
 
 std::string why_no_rule_applies(const Analysis& run, const Policy& policy) {
     const std::string& file = run.profile().file;
+    if (run.live_heap() != nullptr && run.live_heap()->clock == Clock::Sequence && policy.leaks)
+        return fmt::format("it takes {} snapshots to look for leaks in a series: give more, or a baseline or a budget",
+                           threshold::censuses_to_clear);
     if (run.live_heap() != nullptr && policy.leaks)
         return fmt::format(
             "{} has too little to look for leaks in: take censuses more often with +RTS -i, or give a baseline or a "

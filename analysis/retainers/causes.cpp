@@ -33,6 +33,7 @@ Cause cause_of(const Holder& holder) {
         8 * holder.sliced < holder.sliced_arrays)
         return Cause::Slices;
     if (last.role == Role::Thunk || last.element == "thunk" || is_mostly_of("THUNK")) return Cause::ThunkChain;
+    if (last.name == "weak pointer") return Cause::WeakPointers;
     if (last.role == Role::Function || last.element == "closure") return Cause::Closures;
     if (last.name.ends_with("Chan") ||
         std::ranges::any_of(holder.path, [](const Step& step) { return step.name.ends_with("Queue"); }))

@@ -56,6 +56,7 @@ enum class Cause : std::uint8_t {
     BlockedThreads,
     FinishedThreads,
     DeepStack,
+    WeakPointers,
     StablePointers,
 };
 

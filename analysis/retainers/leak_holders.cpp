@@ -1,12 +1,15 @@
 #include "analysis/retainers/leak_holders.h"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 
 namespace heapscope {
 namespace {
 
 /// The snapshots span only a part of the run, and a leak's bands may have other holders too.
 constexpr double least_explained = 0.05;
+constexpr std::size_t most_holders = 4;
 
 /// Nothing if the band's name does not say what its objects are.
 std::optional<bool> is_of_band(const Content& content, const Band& band, Breakdown breakdown) {
@@ -19,10 +22,10 @@ std::optional<bool> is_of_band(const Content& content, const Band& band, Breakdo
     return text == content.band || text == content.band + "_CLEAN" || text == content.band + "_DIRTY";
 }
 
-double explained_by(const Holder& holder, const Leak& leak, const Heap& heap) {
+double explained_by(const Holder& holder, std::span<const Suspect> suspects, const Heap& heap) {
     double bytes = 0;
     for (const Content& content : holder.contents) {
-        const bool is_suspect = std::ranges::any_of(leak.suspects, [&](const Suspect& suspect) {
+        const bool is_suspect = std::ranges::any_of(suspects, [&](const Suspect& suspect) {
             return is_of_band(content, heap.bands[suspect.band], heap.breakdown).value_or(true);
         });
         if (is_suspect) bytes += static_cast<double>(holder.growth ? content.growth : content.bytes);
@@ -30,22 +33,42 @@ double explained_by(const Holder& holder, const Leak& leak, const Heap& heap) {
     return bytes;
 }
 
+/// Those that explain a fair part of these bands' growth, best first.
+std::vector<const Holder*> ranked_for(std::span<const Suspect> suspects, const Holders& all, const Heap& heap) {
+    double growth = 0;
+    for (const Suspect& suspect : suspects) growth += suspect.growth;
+    std::multimap<double, const Holder*, std::greater<>> by_fit;
+    for (const Holder& holder : all.holders) {
+        // One that grew far more than the leak did belongs to another.
+        const double explained = explained_by(holder, suspects, heap) / growth;
+        if (const double fit = explained <= 1.5 ? explained : 1.5 * 1.5 / explained; fit > least_explained)
+            by_fit.emplace(fit, &holder);
+    }
+    const auto holders = by_fit | std::views::values;
+    return {holders.begin(), holders.end()};
+}
+
 }  // namespace
 
-const Holder* holder_for(const Leak& leak, const Heap& heap, const HoldersSource& holders) {
+std::vector<const Holder*> holders_for(const Leak& leak, const Heap& heap, const HoldersSource& holders) {
+    using enum SnapshotChoice;
     const bool is_pile = leak.kind == LeakKind::BuildUp;
-    for (const bool up_to_the_largest : {is_pile, !is_pile}) {
-        const Holder* best = nullptr;
-        double best_fit = 0;
-        for (const Holder& holder : holders(up_to_the_largest).holders) {
-            // One that grew far more than the leak did belongs to another.
-            const double explained = explained_by(holder, leak, heap) / leak.growth;
-            const double fit = explained <= 1.5 ? explained : 1.5 * 1.5 / explained;
-            if (fit > std::max(best_fit, least_explained)) std::tie(best, best_fit) = std::pair(&holder, fit);
+    for (const SnapshotChoice choice :
+         {is_pile ? GrowthToLargest : GrowthToLast, is_pile ? GrowthToLast : GrowthToLargest, SizeOfFirst}) {
+        std::vector<const Holder*> found = ranked_for(leak.suspects, holders(choice), heap);
+        if (found.empty()) continue;
+        if (const auto leading = ranked_for(std::span(leak.suspects).first(1), holders(choice), heap);
+            !leading.empty()) {
+            std::erase(found, leading.front());
+            found.insert(found.begin(), leading.front());
         }
-        if (best != nullptr) return best;
+        // By size, a large table of the same kinds would take the blame. So the band must be gone from the last
+        // snapshot.
+        if (choice == SizeOfFirst && !ranked_for(leak.suspects, holders(SizeOfLast), heap).empty()) return {};
+        found.resize(std::min(found.size(), choice == SizeOfFirst ? 1 : most_holders));
+        return found;
     }
-    return nullptr;
+    return {};
 }
 
 }  // namespace heapscope

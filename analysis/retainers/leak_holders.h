@@ -1,4 +1,4 @@
-// Gives each leak the holder whose growth explains it.
+// Gives each leak the holders whose growth explains it.
 #pragma once
 
 #include <functional>
@@ -8,10 +8,13 @@
 
 namespace heapscope {
 
-/// The holders of a run by their growth, up to its last snapshot or up to its largest.
-using HoldersSource = std::function<const Holders&(bool up_to_the_largest)>;
+/// Which snapshots of a run to look at.
+enum class SnapshotChoice : std::uint8_t { GrowthToLast, GrowthToLargest, SizeOfFirst, SizeOfLast };
 
-/// Null if none explains a fair part of it.
-[[nodiscard]] const Holder* holder_for(const Leak& leak, const Heap& heap, const HoldersSource& holders);
+using HoldersSource = std::function<const Holders&(SnapshotChoice)>;
+
+/// First the holder of its leading band, and then up to three more, since bands that grow in step can have several.
+/// None if the snapshots do not show it.
+[[nodiscard]] std::vector<const Holder*> holders_for(const Leak& leak, const Heap& heap, const HoldersSource& holders);
 
 }  // namespace heapscope

@@ -28,6 +28,11 @@ public:
         major_ = figures.generations.back();
     }
 
+    [[nodiscard]] bool is_slowed_by_growth() const {
+        return !settings_.takes_censuses && figures_.gc_share > 0.5 && figures_.totals.gc_elapsed > 0.02 &&
+               live() > 4 * nurseries() && !is_steady();
+    }
+
     std::vector<Advice> all() && {
         if (memory_.peak) on_memory(*memory_.peak);
         // Censuses force collections, so a run with them says nothing about time.
@@ -105,7 +110,7 @@ private:
     /// Threads that find nothing to copy spin until the one that has work is done.
     void on_threads() {
         const RuntimeTotals& totals = figures_.totals;
-        if (figures_.gc_threads < 2 || !totals.balance || totals.balance > 0.25 || !takes_much_time(totals.gc_elapsed))
+        if (figures_.gc_threads < 2 || !totals.balance || totals.balance > 0.35 || !takes_much_time(totals.gc_elapsed))
             return;
         const Seconds cpu = totals.gc_cpu.value_or(0);
         // With no CPU time known, only many threads are sure to be worth it.
@@ -155,6 +160,10 @@ private:
 };
 
 }  // namespace
+
+bool is_slowed_by_growth(const Profile& run, const RuntimeFigures& figures) {
+    return Adviser(run, figures, {}).is_slowed_by_growth();
+}
 
 std::vector<Advice> advise(const Profile& run, const RuntimeFigures& figures, const MemoryHistory& memory) {
     return Adviser(run, figures, memory).all();

@@ -30,6 +30,9 @@ struct Advice {
     [[nodiscard]] bool is_for_memory() const { return remedy <= Remedy::SmallerFactor; }
 };
 
+/// Whether most of the time goes into collecting a heap that keeps growing, which no flag cures.
+[[nodiscard]] bool is_slowed_by_growth(const Profile& run, const RuntimeFigures& figures);
+
 /// None for a healthy run.
 [[nodiscard]] std::vector<Advice> advise(const Profile& run, const RuntimeFigures& figures,
                                          const MemoryHistory& memory);

@@ -95,7 +95,8 @@ void require_readable_heap(const std::string& executable) { runtime_symbols(ElfF
 
 Error tracing_refused(pid_t process) {
     if (const std::string tracer = proc_status(process, "TracerPid"); !tracer.empty() && tracer != "0")
-        return Error("process {} is tracing it already; end that debugger first", tracer);
+        return Error("process {} is tracing it already; wait for that to end, if it is another heapscope or a debugger",
+                     tracer);
     if (geteuid() != 0 && !proc_status(process, "Uid").starts_with(fmt::format("{}\t", geteuid())))
         return Error("it belongs to another user; run heapscope as that user, or with sudo");
     if (const int scope = ptrace_scope(); scope > 0)

@@ -15,6 +15,7 @@ struct RetainersCommand {
     bool by_size = false;
 
     void run() const {
+        if (std::ranges::count(of, "") > 0) throw Error("--of needs a pattern, such as the name of a constructor");
         const Analysis run = input.load();
         const std::size_t most = top == 0 ? SIZE_MAX : top.value_or(10);
         Holders found = !of.empty() ? run.holders_of(of, most)

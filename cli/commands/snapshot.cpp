@@ -62,7 +62,10 @@ struct SnapshotCommand {
 void add_snapshot(CLI::App& app) {
     const auto snapshot = std::make_shared<SnapshotCommand>();
     CLI::App& command = *app.add_subcommand("snapshot", "Save the object graph of a running program, without its data");
-    command.add_option("process", snapshot->process, "The program's process id")->type_name("PID")->required();
+    command.add_option("process", snapshot->process, "The program's process id")
+        ->type_name("PID")
+        ->check(CLI::PositiveNumber.description(""))
+        ->required();
     command
         .add_option("-o,--output", snapshot->output, "The file to write (default: <program>-<number>.snapshot here)")
         ->type_name("FILE");

@@ -37,16 +37,16 @@ private:
     static constexpr std::uint64_t unknown = UINT64_MAX;
 
     struct Stop {
-        std::uint64_t time = 0;
-        std::uint32_t thread = 0;
-        std::uint16_t status = 0;  // 0 if there is none
+        std::uint64_t time;
+        std::uint32_t thread;
+        std::uint16_t status;  // 0 if there is none
     };
 
     /// Each capability writes its own buffer, so a thread's events come in any order.
     struct Thread {
         std::uint64_t created = unknown;
         std::uint64_t finished = unknown;
-        Stop last_stop;
+        Stop last_stop{};
         std::uint32_t group = 0;
     };
 

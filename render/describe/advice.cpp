@@ -71,7 +71,8 @@ std::string advice_words(const Advice& advice, const Analysis& run) {
         default:
             return fmt::format(
                 "Major collections stop the program for up to {}. {} collects old data while the program runs, which "
-                "should leave pauses of about {}. It costs more CPU time and memory{}.",
+                "should shorten the longest pause, at best to the {} of a minor collection. It costs more CPU time and "
+                "memory{}.",
                 format_seconds(advice.now),
                 run.profile().run.threaded == true ? "+RTS --nonmoving-gc"
                                                    : "In a build with -threaded, +RTS --nonmoving-gc",

@@ -22,7 +22,7 @@ struct CauseWords {
     std::string_view advice;
 };
 
-constexpr std::array<CauseWords, 13> cause_words{{
+constexpr std::array<CauseWords, 14> cause_words{{
     {"data", "Let go of these where the path holds them, or keep only the part of them that is needed."},
     {"collection",
      "Entries are added to this collection and not removed. Delete each when it is done with, or bound its size."},
@@ -57,6 +57,9 @@ constexpr std::array<CauseWords, 13> cause_words{{
     {"deep-stack",
      "This thread recurses ever deeper: in a loop that is not a tail call, in mapM over a long list, or to force a "
      "chain of thunks. Make the recursive call the last action, or use mapM_ or a strict fold."},
+    {"weak-pointers",
+     "A weak pointer keeps its value and its finaliser for as long as its key lives. Let go of the key, call finalize, "
+     "or make the finaliser capture less."},
     {"stable-pointers",
      "A stable pointer keeps its object until it is freed. Call freeStablePtr for each newStablePtr, and "
      "freeHaskellFunPtr for each wrapped function."},
@@ -117,6 +120,7 @@ Row holder_row(const Holder& holder) {
 std::string kind_words(const Content& content) {
     if (content.band == pinned_waste_band) return "unused space in pinned blocks";
     if (content.band == "STACK") return content.count > 0 ? "stack chunks" : "stack frames";
+    if (contains(content.band, "MUT_ARR_PTRS")) return "arrays";
     if (content.band == "ARR_WORDS") return "byte arrays";
     if (content.band.starts_with("FUN")) return "closures";
     if (content.band.starts_with("THUNK")) return "thunks";
@@ -151,7 +155,8 @@ std::string contents_words(const Holder& holder) {
     }
     if (parts.empty()) return "";
     if (!holder.growth) return fmt::format("It is mostly {}.", fmt::join(parts, ", "));
-    return fmt::format("It now keeps {}, with {}.", format_bytes(holder.retained), fmt::join(parts, ", "));
+    return fmt::format("That is mostly {}. It now keeps {} in all.", fmt::join(parts, ", "),
+                       format_bytes(holder.retained));
 }
 
 std::string holders_verdict(const Holders& found, const std::vector<std::string>& of) {
@@ -159,28 +164,35 @@ std::string holders_verdict(const Holders& found, const std::vector<std::string>
     if (!of.empty()) {
         const std::string patterns = quote_name(fmt::format("{}", fmt::join(of, ", ")));
         if (found.objects == 0)
-            return fmt::format("No object matches {}; heapscope summary lists their names.", patterns);
+            return fmt::format("No object matches {}. Capitals matter, and heapscope summary lists the names.",
+                               patterns);
         return fmt::format("{} {} {}, with {} of their own.", objects, found.objects == 1 ? "matches" : "match",
                            patterns, format_bytes(found.total));
     }
     if (!found.growth)
         return fmt::format("The heap has {} in {}, {} after the program started.", format_bytes(found.total), objects,
                            format_seconds(found.time));
+    Bytes gained = 0;
+    for (const Holder& holder : found.holders) gained += holder.growth.value_or(0);
+    const std::string rest =
+        found.holders.empty() ? ", and no holder keeps more than before"
+        : 4 * (gained - *found.growth) > gained
+            ? fmt::format("; holders that are not listed keep {} less", format_bytes(gained - *found.growth))
+            : "";
     return fmt::format("The heap {} by {}, to {}, between the snapshots at {} and {}{}.",
                        *found.growth < 0 ? "shrank" : "grew", format_bytes(std::abs(*found.growth)),
                        format_bytes(found.total), format_seconds(*found.earlier_time), format_seconds(found.time),
-                       found.holders.empty() ? ", and no holder keeps more than before" : "");
+                       rest);
 }
 
 }  // namespace
 
 std::string_view advice_for(Cause cause) { return words_for(cause).advice; }
 
-Value holder_value(const Holder* holder) {
-    if (holder == nullptr) return {};
+Value holders_value(std::span<const Holder* const> holders, bool is_one) {
     Table table = holder_table();
-    table.rows.push_back(holder_row(*holder));
-    return Nested{std::make_shared<const Table>(std::move(table)), true};
+    for (const Holder* const holder : holders) table.rows.push_back(holder_row(*holder));
+    return Nested{std::make_shared<const Table>(std::move(table)), is_one};
 }
 
 Finding describe_holder(const Holder& holder) {

@@ -15,8 +15,8 @@ namespace heapscope {
 /// Why such a holder usually keeps too much, and the cure.
 [[nodiscard]] std::string_view advice_for(Cause cause);
 
-/// As one of the `holders` of JSON. Null is an unknown value.
-[[nodiscard]] Value holder_value(const Holder* holder);
+/// In the shape of the `holders` of JSON: as a list, or as the one object.
+[[nodiscard]] Value holders_value(std::span<const Holder* const> holders, bool is_one);
 
 /// Empty unless the run is a series of snapshots in which some kinds of objects only gain in number.
 [[nodiscard]] Table describe_rising_counts(const Profile& profile);

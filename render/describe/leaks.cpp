@@ -98,11 +98,14 @@ Finding describe_leak(const Leak& leak, const Analysis& run) {
     Finding finding{.headline = leak_headline(leak, heap)};
     if (band.source.known())
         finding.details.push_back(fmt::format("Made at {}.", quote_name(Name::of_location(band.source))));
-    const Holder* const holder = run.holder_of(leak);
+    const std::vector<const Holder*> holders = run.holders_of(leak);
+    const Holder* const holder = holders.empty() ? nullptr : holders.front();
     if (holder != nullptr) {
         const Finding kept = describe_holder(*holder);
         finding.details.push_back((holder->growth ? "Between two snapshots, " : "") + kept.headline);
         finding.details.insert(finding.details.end(), kept.details.begin(), kept.details.end());
+        for (const Holder* const other : std::span(holders).subspan(1))
+            finding.details.push_back("Also, " + describe_holder(*other).headline);
     }
     std::vector<Suspect> own;
     std::vector<Suspect> others;
@@ -117,6 +120,9 @@ Finding describe_leak(const Leak& leak, const Analysis& run) {
                                               list_of(others, heap)));
     if (leak.doubt != Doubt::None || holder != nullptr) {
         finding.details.emplace_back(leak.doubt != Doubt::None ? doubt_words(leak.doubt) : advice_for(holder->cause));
+        const auto is_guess = [](const Step& step) { return step.module.ends_with('?') && !step.source.known(); };
+        if (leak.doubt == Doubt::None && std::ranges::any_of(holder->path, is_guess))
+            finding.details.emplace_back("Build it with -g, and the path names source lines.");
         return finding;
     }
     if (!band.stack.empty() && is_floated_out(heap.centres[band.stack.front()]))
@@ -130,6 +136,12 @@ Finding describe_leak(const Leak& leak, const Analysis& run) {
     const auto* const info = band.name.as<Name::Info>();
     const bool lacks_line = info != nullptr && info->table && !band.source.known() &&
                             !info->table->closure_type.starts_with("CONSTR") && leak.suspects.front().is_own;
+    if (!run.profile().snapshots.empty()) {
+        finding.details.emplace_back(
+            "The snapshots do not show what keeps it. heapscope retainers lists what they do show, and a longer run "
+            "gives better ones.");
+        return finding;
+    }
     finding.details.push_back(fmt::format("Next: {}", lacks_line
                                                           ? "build it with -g, and the same profile names the line."
                                                           : next_profile(heap.breakdown)));
@@ -153,6 +165,7 @@ void add_resource_row(Table& table, const RuleResult& result, const Analysis& ru
                           std::vector{leak.name},
                           std::vector{leak.bytes()},
                           plain_text(fmt::format("{} {}", finding.headline, fmt::join(finding.details, " "))),
+                          {},
                           {},
                           {}});
 }
@@ -185,7 +198,8 @@ Table table_of(std::string key, const std::string& label, const std::vector<Rule
                             {"band_growth_bytes", "", Unit::Size},
                             {"explanation"},
                             {"doubt"},
-                            {"holder"}}};
+                            {"holder"},
+                            {"other_holders"}}};
     for (const RuleResult& result : first_of(results, top)) {
         if (!result.leak) {
             add_resource_row(table, result, run);
@@ -201,17 +215,20 @@ Table table_of(std::string key, const std::string& label, const std::vector<Rule
             names.push_back(heap.bands[suspect.band].name.label());
             growths.push_back(std::round(suspect.growth));
         }
+        const std::vector<const Holder*> holders = run.holders_of(leak);
         Finding finding = describe_finding(result, run);
         if (leak.doubt == Doubt::None)
             finding.details.push_back(fmt::format("Confidence: {}. The growth is {} of the mean heap.", confidence,
                                                   format_percent(100 * leak.growth / run.live_figures().mean)));
         if (!result.reason.empty())
             finding.details.insert(finding.details.begin(), capitalised(printable(result.reason)) + ".");
-        table.rows.push_back(
-            {band.name, kind_words.at(static_cast<std::size_t>(leak.kind)), leak.growth,
-             heap.clock == Clock::Sequence ? Value() : Value(leak.rate()), leak.since, leak.until, confidence,
-             band.source, names, growths, plain_text(fmt::format("{}", fmt::join(finding.details, " "))),
-             if_given(doubt_keys.at(static_cast<std::size_t>(leak.doubt))), holder_value(run.holder_of(leak))});
+        table.rows.push_back({band.name, kind_words.at(static_cast<std::size_t>(leak.kind)), leak.growth,
+                              heap.clock == Clock::Sequence ? Value() : Value(leak.rate()), leak.since, leak.until,
+                              confidence, band.source, names, growths,
+                              plain_text(fmt::format("{}", fmt::join(finding.details, " "))),
+                              if_given(doubt_keys.at(static_cast<std::size_t>(leak.doubt))),
+                              holders.empty() ? Value() : holders_value(std::span(holders).first(1), true),
+                              holders_value(std::span(holders).subspan(holders.empty() ? 0 : 1), false)});
         table.findings.push_back(std::move(finding));
     }
     if (const auto rest = std::span(results).subspan(table.rows.size()); !rest.empty()) {
@@ -235,9 +252,11 @@ std::string verdict_of(const Analysis& run, const LeakVerdict& leaks, const std:
                 ? fmt::format("{}; look first at {}", count_of(leaks.failing.size(), "finding"), name)
             : worst.suspects.size() > 1 ? name + " and others"
                                         : name;
-        return fmt::format("{}: {} in {}.",
+        const auto& threads = leaks.failing.front().resource;
+        return fmt::format("{}: {} in {}.{}",
                            worst.kind == LeakKind::BuildUp ? "Memory builds up" : "Memory keeps growing",
-                           format_bytes(growth_of(leaks.failing)), where);
+                           format_bytes(growth_of(leaks.failing)), where,
+                           threads ? " " + describe_resource_leak(*threads, run).headline : "");
     }
     if (!run.leaks().can_tell) return why_it_cannot_tell(run);
     if (!leaks.doubt.empty())

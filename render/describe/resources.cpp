@@ -56,14 +56,14 @@ Table describe_threads(const Profile& run) {
     const bool is_telling = std::ranges::any_of(
         groups, [](const ThreadGroup& group) { return std::max(group.started, group.alive) >= 10; });
     Table table{.key = "threads",
-                .label = is_telling ? "Threads, by label" : "",
+                .label = is_telling ? "Threads by label, and those that were alive at the end" : "",
                 .columns = {{"", "Label", Unit::Name},
                             {"label"},
                             {"started", "Started", Unit::Count},
-                            {"alive", "Alive at the end", Unit::Count},
-                            {"most_alive", "At most", Unit::Count, 2},
-                            {"", "Over time", Unit::Sparkline, 1},
-                            {"state", "Left in the state", Unit::Text, 3}}};
+                            {"alive", "Alive", Unit::Count},
+                            {"most_alive", "At most", Unit::Count, 3},
+                            {"", "Over time", Unit::Sparkline, 2},
+                            {"state", "State", Unit::Text, 1}}};
     for (const ThreadGroup& group : groups) {
         const std::vector<double> alive = alive_over_time(group);
         std::vector<double> sparkline;

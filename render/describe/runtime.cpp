@@ -172,6 +172,11 @@ Section describe_runtime(const Analysis& run) {
     section.tables.insert(section.tables.end(),
                           {generation_table(figures), pause_table(figures), describe_threads(run.profile())});
 
+    if (is_slowed_by_growth(run.profile(), figures))
+        section.remarks.push_back(
+            fmt::format("{} of the time goes into garbage collection. A heap that grows is the usual cause, and "
+                        "heapscope record shows whether it does.",
+                        format_percent(100 * *figures.gc_share)));
     Table advice{
         .key = "advice",
         .columns = {{"remedy"}, {"flag"}, {"now", "", Unit::Number}, {"expected", "", Unit::Number}, {"message"}}};

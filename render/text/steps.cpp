@@ -36,6 +36,7 @@ std::string thread_words(const Step& step) {
     std::string words =
         counted(step.count, has_ended ? "finished thread" : "thread", has_ended ? "finished threads" : "threads");
     if (!step.name.empty()) words += " " + quote_name(step.name);
+    if (step.name.empty() && step.count == 1) words = has_ended ? "a finished thread" : "a thread without a label";
     return step.count > 1 && !has_ended ? words + ", " + step.state : words;
 }
 
@@ -77,7 +78,8 @@ std::string step_words(const Step& step) {
     if (step.name.empty()) return counted(step.count, "an object of the runtime", "objects of the runtime");
     if (step.is_library_collection || step.role == Role::Array) return collection_words(step);
     if (step.is_collection)
-        return fmt::format("{} linked {}", format_count(static_cast<double>(step.count)), noun(1, step.name));
+        return fmt::format("a linked structure of {} {}", format_count(static_cast<double>(step.count)),
+                           noun(1, step.name));
     return noun(step.count, step.name) + (step.field ? fmt::format(" (field {})", *step.field) : "");
 }
 

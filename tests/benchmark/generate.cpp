@@ -113,7 +113,7 @@ void write_scheduler_log(Out& out, std::uint32_t megabytes) {
         const std::string stop = thread + u16(3) + u32(0);
         for (int i = 0; i < 29'400; ++i) {
             log.event(EventlogWriter::run_thread, time, thread);
-            log.event(EventlogWriter::stop_thread, time, stop);
+            log.event(Tag::StopThread, time, stop);
         }
     });
 }

@@ -138,8 +138,8 @@ TEST_CASE("advice names what a flag needs, and no flag that does harm or is set 
     sandbox.write("idle.hp", hp_file(""));
     CHECK_THAT(sandbox.run("heapscope summary idle.hp").err, Contains("an idle one takes none"));
     CHECK_THAT(sandbox.ok("(echo \"'./app' +RTS '-A64m' '-hT'\"; cat $S/average-two-pass.s.txt) | heapscope summary - "
-                          "--format json | grep -A1 remarks"),
-               Contains("garbage collection") && !Contains("+RTS"));
+                          "--format json"),
+               Contains("\"advice\": []") && !Contains("remarks"));
 }
 
 TEST_CASE("a noncharacter in a name gives valid XML and a PDF", "[cli][safety]") {

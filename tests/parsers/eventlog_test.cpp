@@ -156,7 +156,7 @@ TEST_CASE("a pause is the interval of the capability that ran the collection", "
         }
         bytes += writer.block(capability);
     }
-    CHECK(measure(*read_bytes(bytes + EventlogWriter::end()).runtime, false).totals.gc_elapsed == 0.5);
+    CHECK(measure(*read_bytes(bytes + EventlogWriter::end()).runtime).totals.gc_elapsed == 0.5);
 }
 
 TEST_CASE("without statistics, pauses are the union over capabilities, and allocation their sum", "[eventlog]") {
@@ -174,14 +174,14 @@ TEST_CASE("without statistics, pauses are the union over capabilities, and alloc
     writer.event(Tag::SyncBegin, 4.5);
     writer.event(Tag::SyncEnd, 5);
     Profile profile = read_bytes(bytes + writer.block() + EventlogWriter::end());
-    const RuntimeFigures figures = measure(*profile.runtime, false);
+    const RuntimeFigures figures = measure(*profile.runtime);
     CHECK(figures.totals.gc_elapsed == 2);
     CHECK(figures.totals.max_pause == 0.75);
     CHECK(figures.gc_share == 0.4);
     CHECK(figures.totals.allocated == 600);
     CHECK(phases_of(profile, 0).longest.at(1).allocated == 400);
     apply_window(profile, resolve_window("half", "", profile.markers));
-    CHECK(measure(*profile.runtime, false).totals.allocated == 400);
+    CHECK(measure(*profile.runtime).totals.allocated == 400);
 }
 
 TEST_CASE("time samples are picked by capability and by time", "[eventlog]") {

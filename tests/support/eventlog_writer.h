@@ -25,11 +25,10 @@ class EventlogWriter {
 public:
     static constexpr std::uint16_t variable = 0xFFFF;
     static constexpr Tag run_thread{1};
-    static constexpr Tag stop_thread{2};
 
     /// The payload sizes in the header, as GHC 9.10 has them.
     std::map<Tag, std::uint16_t> sizes{{run_thread, 4},
-                                       {stop_thread, 10},
+                                       {Tag::StopThread, 10},
                                        {Tag::GcStart, 0},
                                        {Tag::GcEnd, 0},
                                        {Tag::Block, 14},
