@@ -4,9 +4,9 @@
 
 #include "analysis/heap/live.h"
 #include "analysis/join/join.h"
-#include "analysis/retainers/leak_holders.h"
 #include "analysis/retainers/retainers.h"
 #include "analysis/shortage.h"
+#include "analysis/stable_key.h"
 #include "analysis/tree/filter.h"
 
 namespace heapscope {
@@ -121,19 +121,33 @@ const LeakReport& Analysis::leaks() const {
     });
 }
 
-std::vector<const Holder*> Analysis::holders_of(const Leak& leak) const {
+const Holders& Analysis::holders_in(SnapshotChoice choice) const {
     const std::vector<Snapshot>& snapshots = profile().snapshots;
-    if (snapshots.empty()) return {};
-    return holders_for(leak, *live_heap(), [&](SnapshotChoice choice) -> const Holders& {
-        auto chosen = choose_snapshots(profile(), choice == SnapshotChoice::GrowthToLargest);
-        if (choice == SnapshotChoice::GrowthToLargest && chosen.second == &snapshots.back())
-            choice = SnapshotChoice::GrowthToLast;
-        if (choice >= SnapshotChoice::SizeOfFirst)
-            chosen = {nullptr, choice == SnapshotChoice::SizeOfFirst ? &snapshots.front() : &snapshots.back()};
-        return parts_->holders.at(static_cast<std::size_t>(choice)).get([&] {
-            return find_holders(chosen.first, *chosen.second, {selection().own_modules}, 50);
-        });
+    auto chosen = choose_snapshots(profile(), choice == SnapshotChoice::GrowthToLargest);
+    if (choice == SnapshotChoice::GrowthToLargest && chosen.second == &snapshots.back())
+        choice = SnapshotChoice::GrowthToLast;
+    if (choice >= SnapshotChoice::SizeOfFirst)
+        chosen = {nullptr, choice == SnapshotChoice::SizeOfFirst ? &snapshots.front() : &snapshots.back()};
+    return parts_->holders.at(static_cast<std::size_t>(choice)).get([&] {
+        return find_holders(chosen.first, *chosen.second, {selection().own_modules}, 50);
     });
+}
+
+std::vector<const Holder*> Analysis::holders_of(const Leak& leak) const {
+    if (profile().snapshots.empty()) return {};
+    return holders_for(leak, *live_heap(),
+                       [this](SnapshotChoice choice) -> const Holders& { return holders_in(choice); });
+}
+
+const Holder* Analysis::largest_holder_of(const Name& key) const {
+    if (profile().snapshots.empty() || !profile().heap) return nullptr;
+    const Heap& heap = *profile().heap;
+    const auto size = [&](BandId id) { return heap_figures().bands[id].late_mean; };
+    for (const BandId id : rank_bands(heap, size)) {
+        if (size(id) > 0 && stable_key(heap.bands[id].name).text() == key.text())
+            return main_holder_of(id, size(id), heap, holders_in(SnapshotChoice::SizeOfLast));
+    }
+    return nullptr;
 }
 
 Holders Analysis::holders_by_growth(std::size_t top) const {

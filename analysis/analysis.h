@@ -6,7 +6,7 @@
 #include "analysis/compare/measurements.h"
 #include "analysis/heap/figures.h"
 #include "analysis/leaks/leaks.h"
-#include "analysis/retainers/holder.h"
+#include "analysis/retainers/leak_holders.h"
 #include "analysis/runtime/advice.h"
 #include "analysis/runtime/figures.h"
 #include "analysis/selection.h"
@@ -44,6 +44,8 @@ public:
     [[nodiscard]] const LeakReport& leaks() const;
     /// What keeps a leak's objects alive. None if the run has no snapshots, or they do not show it.
     [[nodiscard]] std::vector<const Holder*> holders_of(const Leak& leak) const;
+    /// What keeps most of the band with this stable key, in the last snapshot. Null if no one holder does.
+    [[nodiscard]] const Holder* largest_holder_of(const Name& key) const;
     /// These look at the run's largest snapshot, and throw if it has none. Without an earlier one, the first goes by
     /// size.
     [[nodiscard]] Holders holders_by_growth(std::size_t top) const;
@@ -66,6 +68,8 @@ public:
     [[nodiscard]] const std::shared_ptr<const Measurements>& measurements() const;
 
 private:
+    [[nodiscard]] const Holders& holders_in(SnapshotChoice choice) const;
+
     struct Parts;
     std::shared_ptr<const Parts> parts_;
 };

@@ -28,6 +28,7 @@ std::vector<std::string> helpful_flags(GhcVersion ghc, const Request& request) {
     }
     if (ghc >= GhcVersion{9, 2})
         flags.insert(flags.end(), {"--ghc-options=-finfo-table-map", "--ghc-options=-fdistinct-constructor-tables"});
+    if (ghc < GhcVersion{9, 2}) flags.emplace_back("--ghc-options=-g");
     if (ghc < GhcVersion{9, 4}) flags.emplace_back("--ghc-options=-eventlog");
     return flags;
 }

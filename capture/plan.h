@@ -10,6 +10,8 @@
 
 namespace heapscope {
 
+constexpr Bytes usual_census_allocation = 16 << 20;
+
 struct Request {
     std::optional<Breakdown> breakdown;
     bool time_only = false;

@@ -60,7 +60,7 @@ std::string ask(Command program, const std::vector<std::string>& arguments, cons
 
 /// From a line such as `,("RTS way", "rts_thr")`.
 std::string_view field_of(std::string_view info, std::string_view name) {
-    const std::string start = fmt::format("(\"{}\", \"", name);
+    const std::string start = fmt::format(R"(("{}", ")", name);
     if (!contains(info, start)) return "";
     info.remove_prefix(info.find(start) + start.size());
     return info.substr(0, info.find("\")"));

@@ -8,10 +8,12 @@ namespace heapscope {
 struct Supervision {
     std::optional<Seconds> time_limit;
     std::function<void()> every_second;
+    bool is_aside = false;  // it gets no input, and its output goes to standard error
 };
 
 struct Ending {
-    std::string failure;           // of the program; empty if it succeeded, or ended because it was asked to
+    std::string failure;  // of the program; empty if it succeeded, or ended because it was asked to
+    bool was_stopped = false;
     std::string snapshot_trouble;  // why they stopped, if they did
 };
 

@@ -12,6 +12,7 @@
 
 namespace heapscope {
 
+// NOLINTBEGIN(misc-no-recursion): a nested table comes back to the functions that write its parent
 template <class Writer>
 class BasicJson {
 public:
@@ -81,5 +82,7 @@ private:
 
 using CompactJson = BasicJson<rapidjson::Writer<rapidjson::StringBuffer>>;
 using IndentedJson = BasicJson<rapidjson::PrettyWriter<rapidjson::StringBuffer>>;
+
+// NOLINTEND(misc-no-recursion)
 
 }  // namespace heapscope

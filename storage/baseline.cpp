@@ -85,6 +85,9 @@ std::vector<std::string> parse_flags(std::string_view text) {
 }
 
 constexpr auto map_run = [](auto& json, auto& measured) {
+    json.field("scenario", measured.scenario);
+    json.field("command_digest", measured.command_digest);
+    json.field("work", measured.work);
     json.field("program", measured.run.program);
     json.field("ghc_version", measured.run.ghc_version);
     json.text("rts_flags", measured.run.rts_flags, format_flags, parse_flags);

@@ -97,6 +97,72 @@ void read_acceptances(const toml::node& node, Policy& policy) {
     }
 }
 
+void read_rules(const toml::table& table, Policy& policy) {
+    read_flag(table, "leaks", policy.leaks);
+    read_flag(table, "allow_unfinished", policy.allow_unfinished);
+    if (const toml::node* const floor = table.get("floor")) policy.floor = size_of(*floor);
+    if (const toml::node* const budgets = table.get("budget")) read_budgets(*budgets, policy);
+    if (const toml::node* const accepted = table.get("accept")) read_acceptances(*accepted, policy);
+}
+
+std::vector<std::string> words_of(const toml::table& table, std::string_view key) {
+    std::vector<std::string> words;
+    const toml::node* const node = table.get(key);
+    if (node == nullptr) return words;
+    if (!node->is_array() || node->as_array()->empty())
+        refuse_at(node->source(), R"({} should be a list of words, such as ["one", "two"], since no shell splits them)",
+                  key);
+    for (const toml::node& word : *node->as_array()) words.push_back(text_of(word, "a word"));
+    return words;
+}
+
+std::optional<double> amount_of(const toml::table& table, std::string_view key, double most) {
+    const toml::node* const node = table.get(key);
+    if (node == nullptr) return std::nullopt;
+    const auto amount = node->is_integer() ? node->value<double>() : std::nullopt;
+    if (!(amount >= 1 && amount <= most))
+        refuse_at(node->source(), "{} should be a whole number from 1 to {}", key, most);
+    return amount;
+}
+
+Scenario scenario_of(const toml::node& item, const Policy& common) {
+    constexpr std::array<std::string_view, 12> keys{
+        "name",  "command",          "files", "runs",   "max_runs", "work", "census_every",
+        "leaks", "allow_unfinished", "floor", "budget", "accept"};
+    const toml::table& table = table_of(item, "[[scenario]]", keys);
+    Scenario scenario{table.contains("name") ? text_of(*table.get("name"), "a name") : "", words_of(table, "command"),
+                      words_of(table, "files")};
+    if (trim(scenario.name).empty()) refuse_at(item.source(), "[[scenario]] needs a name");
+    if (scenario.command.empty() == scenario.files.empty())
+        refuse_at(item.source(), "a scenario has either a command or files");
+    for (const std::string_view key : {"runs", "max_runs", "census_every"}) {
+        if (scenario.command.empty() && table.contains(key))
+            refuse_at(table.get(key)->source(), "{} needs a command; for several runs, list the files of each", key);
+    }
+    if (const toml::node* const size = table.get("census_every"))
+        scenario.census_every = static_cast<Bytes>(size_of(*size));
+    scenario.runs = static_cast<std::size_t>(amount_of(table, "runs", 100).value_or(1));
+    scenario.most_runs =
+        static_cast<std::size_t>(amount_of(table, "max_runs", 100).value_or(static_cast<double>(scenario.most_runs)));
+    scenario.policy = common;
+    scenario.policy.work = amount_of(table, "work", 1e15);
+    read_rules(table, scenario.policy);
+    return scenario;
+}
+
+std::vector<Scenario> read_scenarios(const toml::node& node, const Policy& common) {
+    if (!node.is_array()) refuse_at(node.source(), "each scenario is a table headed [[scenario]]");
+    limits::scenarios.enforce(node.as_array()->size());
+    std::vector<Scenario> scenarios;
+    for (const toml::node& item : *node.as_array()) {
+        Scenario scenario = scenario_of(item, common);
+        if (std::ranges::count(scenarios, scenario.name, &Scenario::name) > 0)
+            refuse_at(item.source(), "there is a scenario named {} already", scenario.name);
+        scenarios.push_back(std::move(scenario));
+    }
+    return scenarios;
+}
+
 std::size_t dots_outside_quotes(std::string_view text) {
     std::size_t dots = 0;
     while (!text.empty()) {
@@ -130,7 +196,7 @@ void set_budget(Budget& budget, std::string_view text, Dimension dimension) {
     }
 }
 
-Policy read_config(Input input) {
+Configuration read_config(Input input) {
     toml::table document;
     const std::string_view text = input.read_all(limits::config_bytes);
     limits::config_dots.enforce(dots_outside_quotes(text));
@@ -139,18 +205,16 @@ Policy read_config(Input input) {
     } catch (const toml::parse_error& error) {
         refuse_at(error.source(), "this is not valid TOML (sizes and patterns go in quotes): {}", error.description());
     }
-    constexpr std::array<std::string_view, 6> keys{"version", "leaks", "allow_unfinished", "floor", "budget", "accept"};
+    constexpr std::array<std::string_view, 7> keys{"version", "leaks",  "allow_unfinished", "floor",
+                                                   "budget",  "accept", "scenario"};
     const toml::table& root = table_of(document, "the file", keys);
     if (const toml::node* const version = root.get("version"); version != nullptr && version->value<int>() != 1)
         refuse_at(version->source(), "this heapscope reads version 1");
 
     Policy policy;
-    read_flag(root, "leaks", policy.leaks);
-    read_flag(root, "allow_unfinished", policy.allow_unfinished);
-    if (const toml::node* const floor = root.get("floor")) policy.floor = size_of(*floor);
-    if (const toml::node* const budgets = root.get("budget")) read_budgets(*budgets, policy);
-    if (const toml::node* const accepted = root.get("accept")) read_acceptances(*accepted, policy);
-    return policy;
+    read_rules(root, policy);
+    const toml::node* const scenarios = root.get("scenario");
+    return {policy, scenarios != nullptr ? read_scenarios(*scenarios, policy) : std::vector<Scenario>{}};
 }
 
 }  // namespace heapscope

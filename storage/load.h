@@ -12,6 +12,6 @@ namespace heapscope {
 /// `paths` are one baseline file, which may hold several runs, or the files of one run. Throws if the file was saved
 /// with another selection.
 [[nodiscard]] std::vector<Baseline> load_baseline(const std::vector<std::string>& paths, const Selection& selection,
-                                                  const ReadOptions& options = {});
+                                                  const ReadOptions& options = {}, bool is_for_suite = false);
 
 }  // namespace heapscope

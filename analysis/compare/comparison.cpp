@@ -63,6 +63,28 @@ double excess_of(const RuleResult& result) {
     return result.figure == Figure::Allocation ? amount / (amount + 1) : amount;
 }
 
+/// What a run spends adds up with its work. What it holds at once should not, so sizes stay as they are.
+Measurements for_work(Measurements run, std::optional<double> work) {
+    if (!work || !(run.work > 0)) return run;
+    const double factor = *work / *run.work;
+    const auto scale = [factor](std::optional<double>& amount) {
+        if (amount) *amount *= factor;
+    };
+    if (run.runtime) {
+        for (auto* const amount : {&run.runtime->allocated, &run.runtime->elapsed, &run.runtime->gc_time})
+            scale(*amount);
+    }
+    if (!run.costs) return run;
+    scale(run.costs->bytes);
+    scale(run.costs->omitted_below);
+    run.costs->time *= factor;
+    for (auto& [key, centre] : run.costs->centres) {
+        centre.bytes *= factor;
+        centre.time *= factor;
+    }
+    return run;
+}
+
 void add_sides(Gate& gate, std::span<const Analysis> runs, std::span<const Baseline> baselines) {
     gate.alignment = Alignment(*gate.run.measurements(), baselines);
     for (const Analysis& run : runs) gate.runs.push_back(gate.alignment.apply(run.measurements()));
@@ -75,8 +97,9 @@ void add_sides(Gate& gate, std::span<const Analysis> runs, std::span<const Basel
             continue;
         }
         // A profile is cut down just as a stored baseline is, so that the two give the same verdicts.
-        gate.baselines.push_back(follow_renames(
-            gate.alignment.apply(std::make_shared<Measurements>(trimmed(*baseline.measurements))), gate.now()));
+        gate.baselines.push_back(follow_renames(gate.alignment.apply(std::make_shared<Measurements>(
+                                                    for_work(trimmed(*baseline.measurements), gate.policy.work))),
+                                                gate.now()));
     }
     std::vector<double> peaks;
     for (const auto& baseline : gate.baselines) peaks.push_back(figure_of(*baseline, Figure::Peak).value_or(0));

@@ -85,6 +85,10 @@ struct Measurements {
     // Over the last two thirds of the run:
     std::optional<double> thread_growth;
     std::optional<double> outside_growth;
+    // Only in a suite:
+    std::optional<std::string> scenario;
+    std::optional<std::string> command_digest;
+    std::optional<double> work;
 };
 
 class Analysis;

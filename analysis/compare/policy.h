@@ -55,6 +55,7 @@ struct Policy {
     std::map<std::string, Budget> bands;    // by pattern
     std::map<std::string, Budget> centres;  // by pattern
     std::vector<Acceptance> accepted;
+    std::optional<double> work;  // how much the run does, in any unit
 
     [[nodiscard]] bool has_budgets() const { return !totals.empty() || !bands.empty() || !centres.empty(); }
 };

@@ -50,7 +50,8 @@ double likeness(const Traits& gone, const Traits& fresh, double same_size) {
     const bool same_line = gone.line && gone.line == fresh.line && gone.file == fresh.file;
     if (gone.own_name == fresh.own_name && ratio > 0.2) return 2 + ratio;
     if (same_line && ratio > 0.5) return 1 + ratio;
-    return gone.context == fresh.context && ratio > same_size ? ratio : 0;
+    if (gone.context == fresh.context && ratio > same_size) return ratio;
+    return 1 - ratio < (1 - same_size) / 10 ? ratio / 2 : 0;  // both renamed and moved
 }
 
 /// Pairs of an old key and a new one.

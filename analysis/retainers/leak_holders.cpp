@@ -50,6 +50,14 @@ std::vector<const Holder*> ranked_for(std::span<const Suspect> suspects, const H
 
 }  // namespace
 
+const Holder* main_holder_of(BandId band, double size, const Heap& heap, const Holders& holders) {
+    if (!is_of_band({}, heap.bands[band], heap.breakdown)) return nullptr;
+    const std::array suspects{Suspect{band, size}};
+    const auto found = std::ranges::find_if(
+        holders.holders, [&](const Holder& holder) { return explained_by(holder, suspects, heap) > size / 2; });
+    return found != holders.holders.end() ? &*found : nullptr;
+}
+
 std::vector<const Holder*> holders_for(const Leak& leak, const Heap& heap, const HoldersSource& holders) {
     using enum SnapshotChoice;
     const bool is_pile = leak.kind == LeakKind::BuildUp;

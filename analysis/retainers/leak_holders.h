@@ -17,4 +17,7 @@ using HoldersSource = std::function<const Holders&(SnapshotChoice)>;
 /// None if the snapshots do not show it.
 [[nodiscard]] std::vector<const Holder*> holders_for(const Leak& leak, const Heap& heap, const HoldersSource& holders);
 
+/// Null unless one has most of this band's bytes, of which there are about `size`.
+[[nodiscard]] const Holder* main_holder_of(BandId band, double size, const Heap& heap, const Holders& holders);
+
 }  // namespace heapscope

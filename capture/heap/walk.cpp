@@ -62,7 +62,7 @@ private:
                                        : layouts_.of(header & ~is_weak_key);
     }
 
-    HaskellThread thread_at(Address address) const {
+    [[nodiscard]] HaskellThread thread_at(Address address) const {
         HaskellThread thread = read_thread(address, target_, memory_, runtime_);
         if (thread.label.empty() && address == main_thread_) thread.label = "main";
         return thread;
@@ -128,8 +128,8 @@ private:
 
     /// The object that stands for the whole region.
     [[nodiscard]] Address compact_region_of(Address object) const {
-        const BlockDescriptor& block = memory_.descriptor_of(object);
-        return memory_.word((block.blocks == 0 ? memory_.word(block.link) : block.start) + sizeof(Address));
+        const BlockDescriptor& group = memory_.descriptor_of(object);
+        return memory_.word((group.blocks == 0 ? memory_.word(group.link) : group.start) + sizeof(Address));
     }
 
     /// What the collector would put in this object's place, or 0.
@@ -255,7 +255,10 @@ private:
     void scan_stack(ObjectId id, const Layout& layout, const Word* stack) {
         closures_.for_each_frame(
             closures_.frames_of_stack(layout, stack), [&](Layout& frame, std::span<const Word> words) {
-                if (frame.shape == Shape::Underflow) return graph_.edges.push_back(reach(words[1]));
+                if (frame.shape == Shape::Underflow) {
+                    graph_.edges.push_back(reach(words[1]));
+                    return;
+                }
                 graph_.words[id] -= static_cast<std::uint32_t>(words.size());
                 const Address place =
                     memory_.heap().start +
@@ -270,7 +273,7 @@ private:
         const Layout& layout = builder_.layout_of(id);
         switch (builder_.role_of(id)) {
             case Role::Static: return;
-            case Role::TopLevel: return point_to(memory_.word(field_of(object, 0)));
+            case Role::TopLevel: point_to(memory_.word(field_of(object, 0))); return;
             case Role::StablePointers: std::ranges::for_each(runtime_.stable_pointers, point_to); return;
             case Role::Stack: scan_stack(id, layout, memory_.in_heap(object)); break;
             case Role::Frame: closures_.for_each_pointer_in_frame(layout, memory_.in_heap(object), point_to); break;

@@ -12,10 +12,7 @@
 #include "cli/options/input.h"
 #include "cli/options/policy.h"
 #include "parsers/error.h"
-#include "parsers/executable/names_file.h"
-#include "parsers/executable/reader.h"
 #include "parsers/quantity.h"
-#include "parsers/read.h"
 #include "parsers/run_folder.h"
 #include "render/describe/leaks.h"
 #include "render/describe/summary.h"
@@ -36,7 +33,7 @@ struct RecordCommand {
 
     void run() {
         if (arguments.empty()) throw Error("name the program after --, as in heapscope record -- ./app ARGUMENT...");
-        if (repeatable && !request.census_every) request.census_every = 16 << 20;
+        if (repeatable && !request.census_every) request.census_every = usual_census_allocation;
         const Policy policy = rules.load();
         const Command program = program_behind(arguments, request);
         const std::string name = std::filesystem::path(program.arguments.front()).filename();
@@ -49,7 +46,7 @@ struct RecordCommand {
         const std::unique_ptr<std::FILE, int (*)(std::FILE*)> kept(std::fopen(program.path.c_str(), "re"), std::fclose);
         const std::string executable = kept ? fmt::format("/proc/self/fd/{}", fileno(kept.get())) : program.path;
         Watcher watcher(folder.path() / recorded_heap_name, executable, policy, true);
-        const auto [failure, snapshot_trouble] =
+        const auto [failure, was_stopped, snapshot_trouble] =
             record_run(program, build, plan, folder.path(), {time_limit, [&] { show_progress(watcher); }});
 
         std::signal(SIGPIPE, SIG_IGN);  // a reader that has gone must not cost the run
@@ -78,23 +75,10 @@ struct RecordCommand {
         }
     }
 
-    /// Adds the executable's names and the page to the folder.
+    /// Adds the page to the folder.
     [[nodiscard]] Document conclude(const NewRunFolder& folder, const std::string& executable,
                                     const Policy& policy) const {
-        std::vector<Profile> files = read_files(open_files(folder.profiles()), {.threads = default_threads()});
-        std::set<std::uint64_t> addresses;
-        for (const Profile& file : files) {
-            if (file.heap) addresses.merge(file.heap->addresses());
-        }
-        try {
-            if (!addresses.empty())
-                write_output(folder.path() / recorded_names_name,
-                             write_names(files.emplace_back(read_executable(executable, addresses))));
-        } catch (const Error& error) {
-            print_warning(error.what());
-        }
-
-        const Analysis run(std::move(files), {});
+        const Analysis run(folder.read_with_names(executable), {});
         const auto comparison = std::async(std::launch::async, [&] { return compare(run, {}, policy); }).share();
         OutputFile page(folder.path() / "report.html");
         write_page(run, comparison, std::nullopt, page.sink());

@@ -6,8 +6,13 @@
 #include <cstdio>
 
 #include "capture/recording.h"
+#include "cli/io/messages.h"
 #include "cli/io/output_file.h"
+#include "cli/options/input.h"
 #include "parsers/error.h"
+#include "parsers/executable/names_file.h"
+#include "parsers/executable/reader.h"
+#include "parsers/read.h"
 
 namespace heapscope {
 namespace {
@@ -62,6 +67,23 @@ std::vector<std::string> NewRunFolder::profiles() const {
     if (paths.size() == 1 && paths.front().ends_with(resident_file_name)) return {};  // that alone is no profile
     std::ranges::sort(paths);
     return paths;
+}
+
+std::vector<Profile> NewRunFolder::read_with_names(const std::string& executable) const {
+    std::vector<Profile> files = read_files(open_files(profiles()), {.threads = default_threads()});
+    std::set<std::uint64_t> addresses;
+    for (const Profile& file : files) {
+        if (file.heap) addresses.merge(file.heap->addresses());
+    }
+    try {
+        if (!addresses.empty())
+            write_output(path_ / recorded_names_name,
+                         write_names(files.emplace_back(read_executable(executable, addresses))));
+    } catch (const Error& error) {
+        print_warning(error.what());
+    }
+
+    return files;
 }
 
 std::filesystem::path NewRunFolder::commit(bool has_failed) {

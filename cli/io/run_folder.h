@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "parsers/model/profile.h"
 #include "parsers/run_folder.h"
 
 namespace heapscope {
@@ -20,6 +21,8 @@ public:
     /// Those of its files that hold a profile.
     [[nodiscard]] std::vector<std::string> profiles() const;
 
+    /// Reads those, and adds the executable's names for them to the folder and to the result.
+    [[nodiscard]] std::vector<Profile> read_with_names(const std::string& executable) const;
     /// Moves it into place, and says where that is. A failed run leaves an earlier one alone, and goes beside it.
     std::filesystem::path commit(bool has_failed);
 

@@ -4,14 +4,45 @@
 #include "cli/io/output_file.h"
 #include "cli/io/terminal.h"
 #include "cli/options/choice.h"
+#include "parsers/error.h"
+#include "parsers/strings.h"
 
 namespace heapscope {
 
-void DocumentOptions::add(CLI::App& command, bool for_ci) {
+Choices<DocumentOptions::Format> DocumentOptions::formats(bool for_ci) {
     using enum Format;
-    Choices<Format> formats{{"text", Text}, {"markdown", Markdown}, {"json", Json}, {"csv", Csv}};
-    if (for_ci) formats.insert(formats.end(), {{"junit", Junit}, {"github", Github}});
-    add_choice(command, "--format", format_, formats, "How to print the result (default: text)");
+    Choices<Format> all{{"text", Text}, {"markdown", Markdown}, {"json", Json}, {"csv", Csv}};
+    if (for_ci)
+        all.insert(all.end(),
+                   {{"junit", Junit}, {"github", Github}, {"benchmark-action", BenchmarkAction}, {"bencher", Bencher}});
+    return all;
+}
+
+std::vector<std::pair<std::string, std::string>> DocumentOptions::further_outputs() const {
+    std::vector<std::pair<std::string, std::string>> outputs;
+    for (std::string_view setting : further_) {
+        const std::string format(take_until(setting, '='));
+        if (setting.empty() || setting == "-" ||
+            (format != "html" &&
+             std::ranges::count(formats(true), format, [](const auto& choice) { return choice.first; }) == 0))
+            throw Error("--write {}: expected FORMAT=FILE, where the format is html or one that --format takes",
+                        format);
+        outputs.emplace_back(format, setting);
+    }
+    return outputs;
+}
+
+std::string DocumentOptions::write_as(const std::string& format, const Document& document) const {
+    const Choices<Format> all = formats(true);
+    const Format chosen = std::ranges::find(all, format, [](const auto& choice) { return choice.first; })->second;
+    return chosen == Format::Text ? write_text(document, {}) : write(document, chosen);
+}
+
+void DocumentOptions::add(CLI::App& command, bool for_ci) {
+    if (for_ci)
+        add_list(command, "--write", further_, "FORMAT=FILE",
+                 "Also write the result to a file, in any format or as an html page");
+    add_choice(command, "--format", format_, formats(for_ci), "How to print the result (default: text)");
     command.add_option("--table", table_, "The table that CSV holds, by its JSON name (default: the first)")
         ->type_name("NAME");
     if (for_ci)
@@ -21,13 +52,15 @@ void DocumentOptions::add(CLI::App& command, bool for_ci) {
             ->type_name("FOLDER");
 }
 
-std::string DocumentOptions::write(const Document& document) const {
-    switch (format_) {
+std::string DocumentOptions::write(const Document& document, Format format) const {
+    switch (format) {
         case Format::Markdown: return write_markdown(document);
         case Format::Json: return write_json(document);
         case Format::Csv: return write_csv(document, table_);
         case Format::Junit: return write_junit(document);
         case Format::Github: return write_annotations(document, source_root_);
+        case Format::BenchmarkAction: return write_benchmark_action(document);
+        case Format::Bencher: return write_bencher(document);
         case Format::Text: break;
     }
     return write_text(document, detect_terminal());
@@ -35,7 +68,7 @@ std::string DocumentOptions::write(const Document& document) const {
 
 void DocumentOptions::print(const Document& document) const {
     print_warnings(document.diagnostics);
-    write_output("-", write(document));
+    write_output("-", write(document, format_));
 }
 
 }  // namespace heapscope

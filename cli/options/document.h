@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/options/choice.h"
 #include "render/document/document.h"
 
 namespace heapscope {
@@ -16,13 +17,20 @@ public:
     /// To standard output, and its warnings to standard error.
     void print(const Document& document) const;
 
+    /// The files of `--write`, with the format of each. Throws for one that is not known.
+    [[nodiscard]] std::vector<std::pair<std::string, std::string>> further_outputs() const;
+    /// In a format that `--format` knows by this name.
+    [[nodiscard]] std::string write_as(const std::string& format, const Document& document) const;
+
 private:
-    enum class Format : std::uint8_t { Text, Markdown, Json, Csv, Junit, Github };
+    enum class Format : std::uint8_t { Text, Markdown, Json, Csv, Junit, Github, BenchmarkAction, Bencher };
 
     void add(CLI::App& command, bool for_ci);
-    [[nodiscard]] std::string write(const Document& document) const;
+    [[nodiscard]] std::string write(const Document& document, Format format) const;
+    [[nodiscard]] static Choices<Format> formats(bool for_ci);
 
     Format format_ = Format::Text;
+    std::vector<std::string> further_;
     std::string table_;
     std::string source_root_;
 };

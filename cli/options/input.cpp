@@ -20,8 +20,8 @@ ReadOptions showing(ReadOptions options, ProgressBar& bar) {
 
 unsigned default_threads() { return std::clamp(std::thread::hardware_concurrency(), 1U, 4U); }
 
-void InputOptions::add_files(CLI::App& command) {
-    command.add_option("files", files, "The files of one run, plain, gzip or zstd; - is standard input")
+CLI::Option* InputOptions::add_files(CLI::App& command) {
+    return command.add_option("files", files, "The files of one run, plain, gzip or zstd; - is standard input")
         ->type_name("FILE")
         ->required();
 }

@@ -16,7 +16,7 @@ struct InputOptions {
     Selection selection;
     ReadOptions reading{.threads = default_threads()};
 
-    void add_files(CLI::App& command);
+    CLI::Option* add_files(CLI::App& command);
     void add_reruns(CLI::App& command);
     void add_selection(CLI::App& command);
     /// A part of the selection.

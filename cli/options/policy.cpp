@@ -7,7 +7,6 @@
 #include "parsers/input/decode.h"
 #include "parsers/quantity.h"
 #include "render/describe/diff.h"
-#include "storage/config.h"
 
 namespace heapscope {
 namespace {
@@ -62,9 +61,16 @@ std::string PolicyOptions::config_file() const {
     return !config_.empty() ? config_ : std::filesystem::exists(std::filesystem::symlink_status(usual)) ? usual : "";
 }
 
-Policy PolicyOptions::load() const {
+Configuration PolicyOptions::load_with_scenarios() const {
     const std::string file = config_file();
-    Policy policy = file.empty() ? Policy{} : about_file(file, [&] { return read_config(decode(file_source(file))); });
+    Configuration configuration =
+        file.empty() ? Configuration{} : about_file(file, [&] { return read_config(decode(file_source(file))); });
+    apply_flags(configuration.policy);
+    for (Scenario& scenario : configuration.scenarios) apply_flags(scenario.policy);
+    return configuration;
+}
+
+void PolicyOptions::apply_flags(Policy& policy) const {
     policy.leaks = policy.leaks && !no_leaks_;
     policy.allow_unfinished = policy.allow_unfinished || allow_unfinished_;
     policy.floor = floor_.value_or(policy.floor);
@@ -87,7 +93,6 @@ Policy PolicyOptions::load() const {
         auto [pattern, reason] = split_setting("--accept", text, "REASON");
         policy.accepted.push_back({std::move(pattern), std::move(reason)});
     }
-    return policy;
 }
 
 }  // namespace heapscope

@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "analysis/compare/policy.h"
+#include "storage/config.h"
 
 namespace heapscope {
 
@@ -15,11 +15,15 @@ public:
     void add_leak_rules(CLI::App& command);
     /// Those, and the budgets.
     void add_all_rules(CLI::App& command);
-    [[nodiscard]] Policy load() const;
+    [[nodiscard]] Policy load() const { return load_with_scenarios().policy; }
+    /// The flags go on top of each scenario's rules too.
+    [[nodiscard]] Configuration load_with_scenarios() const;
     /// Empty if there is none.
     [[nodiscard]] std::string config_file() const;
 
 private:
+    void apply_flags(Policy& policy) const;
+
     std::string config_;
     std::array<std::vector<std::string>, budget_names.size()> totals_;
     std::vector<std::string> bands_;

@@ -1,9 +1,10 @@
+# It runs the scenarios of heapscope.toml. Commit the file from: heapscope check --save-baseline memory-baseline.json
 # The job's image needs GHC, cabal and heapscope's .deb.
 memory:
+  before_script:
+    - cabal update
   script:
-    - cabal run --ghc-options=-rtsopts --enable-profiling --profiling-detail=late exe:app -- +RTS -hc -i0.05 -P -RTS
-    - heapscope report app.hp app.prof --baseline memory-baseline.json -o heapscope-report.html
-    - heapscope check app.hp app.prof --baseline memory-baseline.json --format junit > heapscope.xml
+    - heapscope check --baseline memory-baseline.json --write html=heapscope-report.html --write junit=heapscope.xml
   artifacts:
     when: always
     paths: [heapscope-report.html]

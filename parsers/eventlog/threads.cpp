@@ -56,7 +56,10 @@ void ThreadCollector::file_stop(const Stop& stop) {
 void ThreadCollector::add(const Event& event) {
     Cursor fields = event.fields();
     const std::uint32_t number = fields.u32();
-    if (event.tag == Tag::StopThread) return add_stop(number, fields.u16(), event.nanoseconds);
+    if (event.tag == Tag::StopThread) {
+        add_stop(number, fields.u16(), event.nanoseconds);
+        return;
+    }
     Thread* const thread = thread_of(number);
     if (thread == nullptr) return;
     if (event.tag == Tag::ThreadLabel) {

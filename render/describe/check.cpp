@@ -1,86 +1,174 @@
 #include "render/describe/check.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <algorithm>
-#include <array>
-
+#include "analysis/compare/culprits.h"
 #include "parsers/unicode.h"
 #include "render/describe/diff.h"
-#include "render/describe/leaks.h"
+#include "render/describe/figure_table.h"
+#include "render/describe/holders.h"
+#include "render/describe/rule_words.h"
 #include "render/describe/run.h"
 #include "render/document/rich_text.h"
 #include "render/text/quantities.h"
+#include "render/text/steps.h"
 #include "render/text/words.h"
 
 namespace heapscope {
 namespace {
 
-std::string rule_name(const RuleResult& result) {
-    switch (result.rule) {
-        case Rule::Data: return "data";
-        case Rule::Leak:
-            if (!result.leak && result.resource)
-                return result.resource->resource == Resource::Threads ? "threads" : "outside-heap";
-            if (result.leak && result.leak->doubt != Doubt::None) return "observation";
-            return result.leak && result.leak->kind == LeakKind::BuildUp ? "build-up" : "leak";
-        case Rule::Band: return "band";
-        case Rule::CostCentre: return "cost-centre";
-        case Rule::Total: break;
+std::string message_of(const Finding& finding) {
+    return plain_text(
+        fmt::format("{}{}{}", finding.headline, finding.details.empty() ? "" : " ", fmt::join(finding.details, " ")));
+}
+
+/// Nothing for the one run of a plain check.
+std::string prefix_of(const JudgedScenario& scenario) {
+    return scenario.name.empty() ? "" : quote_name(scenario.name) + ": ";
+}
+
+std::string case_name(const JudgedScenario& scenario, const RuleResult& result) {
+    return plain_text(prefix_of(scenario)) +
+           (result.leak || result.resource
+                ? fmt::format("{} in {}", rule_name(result), printable(result.culprit->key.text()))
+                : plain_text(subject_of(result)) + (result.baseline ? " against the baseline" : ""));
+}
+
+/// Every rule's result, as data and as cases.
+struct RuleTables {
+    std::vector<Field> columns{{"rule"},
+                               {"verdict"},
+                               {"band"},
+                               {"source"},
+                               {"value", "", Unit::Number},
+                               {"baseline", "", Unit::Number},
+                               {"limit", "", Unit::Number},
+                               {"message"},
+                               {"scenario"}};
+    Table findings{.key = "findings", .columns = columns};
+    Table passed{.key = "passed", .columns = columns, .is_folded = true};
+    Table excused{.label = "Growth that the rules let pass", .columns = {{}}};
+    std::vector<Case> cases;
+
+    void add(const JudgedScenario& scenario, const RuleResult& result) {
+        Finding finding = describe_result(result, scenario.runs.front());
+        const bool passes = result.verdict == Verdict::Pass;
+        const Contribution culprit =
+            !passes || result.leak || result.resource ? result.culprit.value_or(Contribution{}) : Contribution{};
+        (passes ? passed : findings)
+            .rows.push_back({rule_name(result), verdict_word(result.verdict), if_given(culprit.key.text()),
+                             culprit.source, result.leak ? result.leak->growth : result.value, result.baseline,
+                             result.limit, message_of(finding), if_given(scenario.name)});
+        cases.push_back({case_name(scenario, result), tone_of(result.verdict), message_of(finding), culprit.source});
+        if (!passes) return;
+        finding.headline.insert(0, prefix_of(scenario));
+        if (!result.reason.empty()) {
+            excused.rows.emplace_back(1);
+            excused.findings.push_back(finding);
+        }
+        passed.findings.push_back(std::move(finding));
+        passed.label = count_of(passed.rows.size(), "rule") + " passed";
     }
-    return std::string(figure_names.at(static_cast<std::size_t>(result.figure)));
-}
+};
 
-std::string subject_of(const RuleResult& result) {
-    if (result.rule == Rule::Data) return "Input";
-    if (result.rule == Rule::Leak) return "Leaks";
-    const std::string figure(figure_words(result.figure));
-    return capitalised(result.pattern.empty() ? figure : fmt::format("{} of {}", figure, quote_name(result.pattern)));
-}
-
-Finding finding_of(const RuleResult& result, const Analysis& run) {
-    if (result.rule == Rule::Data) return {printable(result.reason) + "."};
-    if (result.resource && !result.leak) return describe_finding(result, run);
-    if (result.rule == Rule::Leak)
-        return !result.leak                      ? Finding{"Nothing in the Haskell heap keeps growing."}
-               : result.verdict == Verdict::Pass ? Finding{leak_headline(*result.leak, *run.live_heap())}
-                                                 : describe_finding(result, run);
-
-    const Unit unit = unit_of(result.figure);
-    const std::string limit = format_value(result.limit, unit);
-    const std::string change = result.baseline && result.baseline != result.value
-                                   ? change_words(result.figure, *result.baseline, result.value.value_or(0))
-                                   : "is " + format_value(result.value, unit);
-    Finding finding{
-        fmt::format("{} {}; the {} is {}{}.", subject_of(result), change, result.baseline ? "limit" : "budget", limit,
-                    result.verdict == Verdict::Inconclusive ? ", but these runs are too noisy to enforce it" : "")};
-    if (result.excess == Excess::WithinSampling)
-        finding.details.emplace_back(
-            "When the censuses fell could explain that much. Take them more often (+RTS -i) in the run and the "
-            "baseline, give both the same work, or add runs with --rerun.");
-    if (result.excess == Excess::WithinSpread)
-        finding.details.emplace_back(
-            "The runs differ too much among themselves. Make the workload repeatable, leave out an odd baseline, or "
-            "give at least three runs on each side.");
-    if (const auto& culprit = result.culprit; culprit && result.verdict != Verdict::Pass) {
-        const Unit part = !result.baseline ? unit : unit == Unit::Time ? Unit::TimeChange : Unit::SizeChange;
-        finding.details.push_back(
-            fmt::format("{}: {} ({}){}.", result.baseline ? "Most to blame" : "The largest part",
-                        quote_name(culprit->key), format_value(culprit->amount, part),
-                        !culprit->source.known() ? "" : ", at " + quote_name(Name::of_location(culprit->source))));
+/// Such as `peak heap, mean heap in import; leak in search`.
+std::string other_effects(const Culprit& culprit) {
+    std::vector<std::pair<const JudgedScenario*, std::vector<std::string>>> effects;
+    for (const auto& [scenario, result] : culprit.others) {
+        auto found = std::ranges::find(effects, scenario, [](const auto& entry) { return entry.first; });
+        if (found == effects.end()) found = effects.insert(found, {scenario, {}});
+        std::string subject = result->rule == Rule::Leak ? "Leak" : subject_of(*result);
+        subject.front() = static_cast<char>(std::tolower(subject.front()));
+        if (std::ranges::count(found->second, subject) == 0) found->second.push_back(std::move(subject));
     }
-    return finding;
+    std::vector<std::string> parts;
+    for (const auto& [scenario, subjects] : effects)
+        parts.push_back(fmt::format("{}{}", fmt::join(subjects, ", "),
+                                    scenario->name.empty() ? "" : " in " + quote_name(scenario->name)));
+    return fmt::format("{}", fmt::join(parts, "; "));
 }
 
-std::string verdict_of(const Comparison& comparison, const Table& findings) {
-    if (comparison.verdict == Verdict::Inconclusive) return "Cannot tell: " + findings.findings.front().headline;
-    if (comparison.verdict == Verdict::Pass)
-        return fmt::format("Passed {}.", count_of(comparison.results.size(), "rule"));
-    const auto failed =
-        static_cast<std::size_t>(std::ranges::count(comparison.results, Verdict::Fail, &RuleResult::verdict));
-    const auto& culprit = comparison.results.front().culprit;
-    return fmt::format("Failed {} of {}{}.", failed, count_of(comparison.results.size(), "rule"),
-                       culprit ? "; look at " + quote_name(culprit->key) : "");
+Table cause_table(const std::vector<Culprit>& culprits, std::vector<Case>& annotations) {
+    Table table{.key = "causes",
+                .label = "Causes, worst first",
+                .columns = {{"band"}, {"source"}, {"verdict"}, {"scenarios"}, {"message"}, {"holder"}}};
+    for (const Culprit& culprit : culprits) {
+        const RuleResult& result = *culprit.result;
+        Finding finding = describe_result(result, culprit.scenario->runs.front());
+        finding.headline.insert(0, prefix_of(*culprit.scenario));
+        if (!result.leak && culprit.holder != nullptr)
+            finding.details.push_back(fmt::format("Most of that is kept by {}.", path_words(culprit.holder->path)));
+        if (!culprit.others.empty())
+            finding.details.push_back(fmt::format("It is also behind these rows: {}.", other_effects(culprit)));
+
+        std::vector<std::string> scenarios;
+        if (!culprit.scenario->name.empty()) scenarios.push_back(culprit.scenario->name);
+        for (const auto& [scenario, other] : culprit.others) {
+            if (!scenario->name.empty() && std::ranges::count(scenarios, scenario->name) == 0)
+                scenarios.push_back(scenario->name);
+        }
+        table.rows.push_back({if_given(result.culprit.value_or(Contribution{}).key.text()), culprit.source(),
+                              verdict_word(result.verdict), scenarios, message_of(finding),
+                              culprit.holder != nullptr ? holders_value({&culprit.holder, 1}, true) : Value()});
+        annotations.push_back(
+            {case_name(*culprit.scenario, result), tone_of(result.verdict), message_of(finding), culprit.source()});
+        table.findings.push_back(std::move(finding));
+    }
+    return table;
+}
+
+std::string check_verdict(const JudgedSuite& suite, const std::vector<Culprit>& culprits, const Table& causes) {
+    if (suite.verdict() == Verdict::Inconclusive) return "Cannot tell: " + causes.findings.front().headline;
+    std::vector<Verdict> verdicts;
+    const bool is_plain = suite.scenarios.front().name.empty();
+    for (const JudgedScenario& scenario : suite.scenarios) {
+        if (!is_plain) verdicts.push_back(scenario.comparison.verdict);
+        for (std::size_t i = 0; is_plain && i < scenario.comparison.results.size(); ++i)
+            verdicts.push_back(scenario.comparison.results[i].verdict);
+    }
+    const std::string all = count_of(verdicts.size(), is_plain ? "rule" : "scenario");
+    if (suite.verdict() == Verdict::Pass) return fmt::format("Passed {}.", all);
+    const auto& blamed = culprits.front().result->culprit;
+    return fmt::format("Failed {} of {}{}.", std::ranges::count(verdicts, Verdict::Fail), all,
+                       blamed ? "; look at " + quote_name(blamed->key) : "");
+}
+
+bool lacks_censuses(const JudgedScenario& scenario) {
+    const Analysis& run = scenario.runs.front();
+    return scenario.comparison.verdict == Verdict::Pass && run.profile().heap && !run.leaks().can_tell;
+}
+
+void add_remarks(std::vector<std::string>& remarks, const JudgedScenario& scenario) {
+    const auto add = [&](const std::string& remark) { remarks.push_back(prefix_of(scenario) + remark); };
+    const Comparison& comparison = scenario.comparison;
+    if (scenario.standing == Standing::New)
+        add("This scenario is new, so only leaks and absolute budgets were checked. Save the baseline again to guard "
+            "its figures.");
+    if (scenario.standing == Standing::CommandChanged)
+        add("Its command has changed since the baseline was saved, so its figures may differ for that reason. Save the "
+            "baseline again.");
+    if (!scenario.name.empty() && lacks_censuses(scenario))
+        add("There are too few censuses to tell whether it leaks. Give it more work, or a smaller census_every.");
+    if (!comparison.improvements.empty() && comparison.verdict == Verdict::Pass) {
+        const Change& best = comparison.improvements.front();
+        add(capitalised(
+            fmt::format("{} {}. Refresh the baseline with --save-baseline, or that gain can be lost again unnoticed.",
+                        figure_words(best.figure), change_words(best.figure, best.before, best.now))));
+    }
+    // A scenario's time is mostly that of its censuses.
+    if (const auto& time = comparison.time; time && scenario.name.empty())
+        add(fmt::format("Time {}. It has no budget, so this fails nothing.",
+                        change_words(Figure::Time, time->before, time->now)));
+}
+
+Table scenario_table(const JudgedSuite& suite) {
+    constexpr std::array standings{"compared", "no-baseline", "new", "command-changed"};
+    Table table{.key = "scenarios", .columns = {{"name"}, {"verdict"}, {"baseline"}, {"runs", "", Unit::Count}}};
+    for (const JudgedScenario& scenario : suite.scenarios)
+        table.rows.push_back({scenario.name, verdict_word(scenario.comparison.verdict),
+                              standings.at(static_cast<std::size_t>(scenario.standing)), scenario.runs.size()});
+    return table;
 }
 
 }  // namespace
@@ -90,61 +178,43 @@ std::string_view verdict_word(Verdict verdict) {
     return words.at(static_cast<std::size_t>(verdict));
 }
 
-Document describe_check(const Analysis& run, const Comparison& comparison) {
-    const std::vector<Field> columns{{"rule"},
-                                     {"verdict"},
-                                     {"band"},
-                                     {"source"},
-                                     {"value", "", Unit::Number},
-                                     {"baseline", "", Unit::Number},
-                                     {"limit", "", Unit::Number},
-                                     {"message"}};
-    Table findings{.key = "findings", .label = "Findings, worst first", .columns = columns};
-    Table passed{.key = "passed", .label = "Passed", .columns = columns};
-    Document document{.title = title_for(run.profile().run, "check"),
-                      .tone = tone_of(comparison.verdict),
-                      .diagnostics = comparison.diagnostics};
-
-    for (const RuleResult& result : comparison.results) {
-        Finding finding = finding_of(result, run);
-        const bool passes = result.verdict == Verdict::Pass;
-        if (passes) finding.details.clear();
-        if (passes && result.leak && result.leak->doubt != Doubt::None)
-            finding.details.emplace_back("This is not called a leak; heapscope leaks says why.");
-        if (result.rule != Rule::Data && !result.reason.empty())
-            finding.details.push_back(capitalised(printable(result.reason)) + ".");
-        std::string message = finding.headline;
-        for (const std::string& detail : finding.details) message += " " + detail;
-
-        const Contribution culprit =
-            !passes || result.leak || result.resource ? result.culprit.value_or(Contribution{}) : Contribution{};
-        Table& table = passes ? passed : findings;
-        table.rows.push_back({rule_name(result), verdict_word(result.verdict), if_given(culprit.key.text()),
-                              culprit.source, result.leak ? result.leak->growth : result.value, result.baseline,
-                              result.limit, plain_text(message)});
-        table.findings.push_back(std::move(finding));
-        const std::string name =
-            result.leak || result.resource
-                ? fmt::format("{} in {}", rule_name(result), printable(culprit.key.text()))
-                : plain_text(subject_of(result)) + (result.baseline ? " against the baseline" : "");
-        document.cases.push_back({name, tone_of(result.verdict), plain_text(message), culprit.source});
+Document describe_check(const JudgedSuite& suite) {
+    const JudgedScenario& first = suite.scenarios.front();
+    const bool is_plain = first.name.empty();
+    Document document{.title = is_plain ? title_for(first.runs.front().profile().run, "check") : "Memory check",
+                      .tone = tone_of(suite.verdict()),
+                      .tracked = tracked_figures(suite)};
+    RuleTables rules;
+    Section notes;
+    for (const JudgedScenario& scenario : suite.scenarios) {
+        for (const RuleResult& result : scenario.comparison.results) rules.add(scenario, result);
+        add_remarks(notes.remarks, scenario);
+        Diagnostics diagnostics = scenario.comparison.diagnostics;
+        for (std::string& warning : diagnostics.warnings) warning.insert(0, plain_text(prefix_of(scenario)));
+        document.diagnostics.append(diagnostics);
     }
-    document.verdict = verdict_of(comparison, findings) + coverage_of(run);
-    if (comparison.verdict == Verdict::Pass && run.profile().heap && !run.leaks().can_tell)
-        document.verdict += " There are too few censuses to tell whether it leaks.";
+    for (const std::string& name : suite.removed)
+        notes.remarks.push_back(
+            fmt::format("{} is in the baseline but no longer in the configuration. Saving the baseline again drops it.",
+                        quote_name(name)));
 
-    Section section{.facts = {{{"verdict"}, verdict_word(comparison.verdict)}},
-                    .tables = {std::move(findings), std::move(passed)}};
-    if (!comparison.improvements.empty() && comparison.verdict == Verdict::Pass) {
-        const Change& best = comparison.improvements.front();
-        section.remarks.push_back(capitalised(
-            fmt::format("{} {}. Refresh the baseline with --save-baseline, or that gain can be lost again unnoticed.",
-                        figure_words(best.figure), change_words(best.figure, best.before, best.now))));
+    const std::vector<Culprit> culprits = culprits_of(suite);
+    Table causes = cause_table(culprits, document.annotations);
+    document.verdict = check_verdict(suite, culprits, causes);
+    if (is_plain)
+        document.verdict += coverage_of(first.runs.front()) +
+                            (lacks_censuses(first) ? " There are too few censuses to tell whether it leaks." : "");
+    document.cases = std::move(rules.cases);
+
+    Section result{
+        .facts = {{{"verdict"}, verdict_word(suite.verdict())}},
+        .tables = {std::move(rules.findings), figure_table(suite), std::move(causes), std::move(rules.excused)}};
+    if (!is_plain) {
+        result.facts.push_back({{"removed_scenarios"}, suite.removed});
+        result.tables.push_back(scenario_table(suite));
     }
-    if (const auto& time = comparison.time)
-        section.remarks.push_back(fmt::format("Time {}. It has no budget, so this fails nothing.",
-                                              change_words(Figure::Time, time->before, time->now)));
-    document.sections.push_back(std::move(section));
+    notes.tables = {std::move(rules.passed)};
+    document.sections = {std::move(result), std::move(notes)};
     return document;
 }
 

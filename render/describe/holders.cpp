@@ -117,7 +117,7 @@ Row holder_row(const Holder& holder) {
             path_table(holder.sharer)};
 }
 
-std::string kind_words(const Content& content) {
+std::string object_words(const Content& content) {
     if (content.band == pinned_waste_band) return "unused space in pinned blocks";
     if (content.band == "STACK") return content.count > 0 ? "stack chunks" : "stack frames";
     if (contains(content.band, "MUT_ARR_PTRS")) return "arrays";
@@ -141,7 +141,7 @@ std::string content_words(const Content& content, bool of_growth) {
                                    ? ", made at " + quote_name(Name::of_location(content.source.file_and_line()))
                                : info != nullptr ? ", made in " + quote_name(info->table->module)
                                                  : "";
-    return fmt::format("{}{} ({}{})", number, kind_words(content), size, origin);
+    return fmt::format("{}{} ({}{})", number, object_words(content), size, origin);
 }
 
 std::string contents_words(const Holder& holder) {
@@ -272,8 +272,8 @@ CallTree tree_of_holders(const Holders& found) {
         NodeId node = root_node;
         for (const Step& step : holder.path) node = builder.child(node, centre_of({plain_text(frame_words(step))}));
         for (const Content& content : holder.contents)
-            builder.self(builder.child(node, centre_of({plain_text(kind_words(content)), "", content.source}))).bytes +=
-                static_cast<double>(content.bytes);
+            builder.self(builder.child(node, centre_of({plain_text(object_words(content)), "", content.source})))
+                .bytes += static_cast<double>(content.bytes);
     }
     if (found.scattered > 0)
         builder.self(builder.child(root_node, centre_of(CostCentre::remainder("(scattered objects)")))).bytes =

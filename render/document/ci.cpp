@@ -45,8 +45,7 @@ std::string write_junit(const Document& document) {
 
 std::string write_annotations(const Document& document, const std::string& source_root) {
     std::string out;
-    for (const auto& [name, tone, message, source] : document.cases) {
-        if (tone == Tone::Good) continue;
+    for (const auto& [name, tone, message, source] : document.annotations) {
         const auto line = source.line();
         const std::string file = (std::filesystem::path(source_root) / source.file()).lexically_normal();
         out += fmt::format("::error {}title={}::{}\n",

@@ -103,6 +103,7 @@ struct Table {
     std::vector<Row> rows;
     std::optional<Row> rest;        // the sum of what the rows leave out
     std::vector<Finding> findings;  // if there are any, people get these in place of the rows
+    bool is_folded = false;         // Markdown has it behind a click, and text leaves it out
 };
 
 /// The members of a section without a key stand at the top level of the JSON.
@@ -124,6 +125,16 @@ struct Case {
     SourceSpan source;
 };
 
+/// For tools that keep a history. Less is better.
+struct TrackedFigure {
+    std::string scenario;
+    std::string name;
+    std::string unit;
+    double value = 0;  // the median of the runs
+    double lowest = 0;
+    double highest = 0;
+};
+
 struct Document {
     std::string title;
     std::string verdict;  // rich text: the answer in a sentence, if there is one
@@ -131,6 +142,8 @@ struct Document {
     Diagnostics diagnostics;
     std::vector<Section> sections;
     std::vector<Case> cases;
+    std::vector<Case> annotations;  // one for each cause
+    std::vector<TrackedFigure> tracked;
 };
 
 }  // namespace heapscope

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
 #include "parsers/strings.h"
 #include "parsers/unicode.h"
@@ -67,7 +68,8 @@ void write_grid(std::string& out, const Table& table, std::size_t most_rows) {
 
 void write_table(std::string& out, const Table& table, std::size_t most_rows) {
     if (table.label.empty() || (table.rows.empty() && !table.rest)) return;
-    out += fmt::format("\n**{}**\n\n", markdown_of(table.label));
+    out += table.is_folded ? fmt::format("\n<details><summary>{}</summary>\n\n", markdown_of(table.label))
+                           : fmt::format("\n**{}**\n\n", markdown_of(table.label));
     if (table.findings.empty()) write_grid(out, table, most_rows);
     for (std::size_t i = 0; i < std::min(most_rows, table.findings.size()); ++i) {
         const std::string number = fmt::format("{}. ", i + 1);
@@ -78,6 +80,7 @@ void write_table(std::string& out, const Table& table, std::size_t most_rows) {
     if (table.rows.size() > most_rows)
         out += fmt::format("\n*Cut to fit a GitHub comment: {} left out.*\n",
                            count_of(table.rows.size() - most_rows, "more row"));
+    if (table.is_folded) out += "\n</details>\n";
 }
 
 std::string write_within(const Document& document, std::size_t most_rows) {
@@ -87,12 +90,15 @@ std::string write_within(const Document& document, std::size_t most_rows) {
     if (!document.verdict.empty())
         out +=
             fmt::format("\n{}{}\n", signs.at(static_cast<std::size_t>(document.tone)), markdown_of(document.verdict));
+    std::string quoted;
     const std::vector<std::string>& warnings = document.diagnostics.warnings;
     const std::size_t listed = std::min({warnings.size(), most_rows, std::size_t{20}});
     for (const std::string& warning : std::span(warnings).first(listed))
-        out += fmt::format("\n> **Warning:** {}\n", escaped(brief(warning)));
+        quoted += fmt::format("\n> **Warning:** {}\n", escaped(brief(warning)));
     if (listed < warnings.size())
-        out += fmt::format("\n> *{} left out.*\n", count_of(warnings.size() - listed, "more warning"));
+        quoted += fmt::format("\n> *{} left out.*\n", count_of(warnings.size() - listed, "more warning"));
+    // A gate's comment opens with its table.
+    if (document.cases.empty()) out += std::exchange(quoted, "");
 
     for (const Section& section : document.sections) {
         if (!section.label.empty()) out += fmt::format("\n### {}\n", escaped(brief(section.label)));
@@ -108,7 +114,7 @@ std::string write_within(const Document& document, std::size_t most_rows) {
         for (const std::string& remark : section.remarks) out += fmt::format("\n{}\n", markdown_of(remark));
         for (const Table& table : section.tables) write_table(out, table, most_rows);
     }
-    return out;
+    return out + quoted;
 }
 
 }  // namespace

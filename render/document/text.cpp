@@ -113,7 +113,7 @@ private:
             wrapped(plain_text(remark), "  ");
         }
         for (const Table& table : section.tables) {
-            if (table.label.empty() || (table.rows.empty() && !table.rest)) continue;
+            if (table.label.empty() || table.is_folded || (table.rows.empty() && !table.rest)) continue;
             text_ += '\n';
             wrapped(plain_text(table.label), "  ", bold);
             if (table.findings.empty()) write_grid(table);

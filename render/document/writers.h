@@ -27,6 +27,12 @@ struct Terminal {
 /// GitHub's workflow commands. `source_root` is put before the paths that GHC gives.
 [[nodiscard]] std::string write_annotations(const Document& document, const std::string& source_root);
 
+/// The list that github-action-benchmark reads as `customSmallerIsBetter`.
+[[nodiscard]] std::string write_benchmark_action(const Document& document);
+
+/// The Bencher Metric Format.
+[[nodiscard]] std::string write_bencher(const Document& document);
+
 /// Quoted where needed, and never taken for a formula by a spreadsheet.
 [[nodiscard]] std::string csv_text(std::string_view text);
 

@@ -8,6 +8,7 @@
 #include "render/describe/costs.h"
 #include "render/describe/diff.h"
 #include "render/describe/events.h"
+#include "render/describe/figure_table.h"
 #include "render/describe/heap.h"
 #include "render/describe/hotspots.h"
 #include "render/describe/leaks.h"
@@ -27,8 +28,10 @@ void write_verdict(CompactJson& json, Verdict verdict, const Document& document)
         write_rich_text(json.key("text"), document.verdict);
         json.key("findings").array([&] {
             for (const Section& section : document.sections) {
-                if (section.tables.empty()) continue;
-                for (const Finding& finding : first_of(section.tables.front().findings, 10)) {
+                const auto table = std::ranges::find_if(
+                    section.tables, [](const Table& each) { return each.key == "leaks" || each.key == "causes"; });
+                if (table == section.tables.end()) continue;
+                for (const Finding& finding : first_of(table->findings, 10)) {
                     json.array([&] {
                         write_rich_text(json, finding.headline);
                         for (const std::string& detail : finding.details) write_rich_text(json, detail);
@@ -102,11 +105,8 @@ Document verdict_of(const Analysis& run, const Comparison& comparison, const Doc
     return agrees ? describe_leaks(run, comparison, 0) : describe_check(run, comparison);
 }
 
-}  // namespace
-
-void write_page(const Analysis& run, const std::shared_future<Comparison>& judged,
-                const std::optional<ShownBaseline>& before, const Sink& sink) {
-    CompactJson json;
+void write_report(CompactJson& json, const Analysis& run, const std::shared_future<Comparison>& judged,
+                  const std::optional<ShownBaseline>& before) {
     json.object([&] {
         const Run& about = run.profile().run;
         json.key("title").text(about.program.empty() ? "Profile" : about.program.substr(0, 200));
@@ -120,13 +120,48 @@ void write_page(const Analysis& run, const std::shared_future<Comparison>& judge
         json.key("complete").flag(comparison.diagnostics.complete());
         json.key("warnings").texts(comparison.diagnostics.warnings);
     });
+}
 
+void send_page(CompactJson& json, const Sink& sink) {
     // With no `<` in it, the data cannot end its script element or start a comment.
     const std::string data = json.take();
     std::string page(page_before_data);
     for (std::string_view rest = data; !rest.empty();)
         page.append(take_until(rest, '<')).append(rest.empty() ? "" : "\\u003c");
     sink(page.append(page_after_data));
+}
+
+}  // namespace
+
+void write_page(const Analysis& run, const std::shared_future<Comparison>& judged,
+                const std::optional<ShownBaseline>& before, const Sink& sink) {
+    CompactJson json;
+    write_report(json, run, judged, before);
+    send_page(json, sink);
+}
+
+void write_page(const JudgedSuite& suite, const Sink& sink) {
+    CompactJson json;
+    const auto write_scenario = [&](const JudgedScenario& scenario) {
+        const Analysis& run = scenario.runs.front();
+        std::optional<ShownBaseline> before;
+        if (const auto& baseline = scenario.baseline)
+            before = {*baseline, diff_runs(*baseline, Baseline::of(run), most_page_rows)};
+        write_report(json, run, std::async(std::launch::deferred, [&] { return scenario.comparison; }), before);
+    };
+    if (suite.scenarios.front().name.empty()) {
+        write_scenario(suite.scenarios.front());
+    } else {
+        json.object([&] {
+            const Document check = describe_check(suite);
+            write_verdict(json.key("verdict"), suite.verdict(), check);
+            write_section(json.key("figures"),
+                          {.remarks = check.sections.back().remarks, .tables = {figure_table(suite)}});
+            json.key("names").array(suite.scenarios, [&](const JudgedScenario& scenario) { json.text(scenario.name); });
+            json.key("reports").array(suite.scenarios, write_scenario);
+        });
+    }
+    send_page(json, sink);
 }
 
 }  // namespace heapscope

@@ -5,6 +5,7 @@
 
 #include "analysis/compare/comparison.h"
 #include "analysis/compare/diff.h"
+#include "analysis/compare/suite.h"
 #include "render/sink.h"
 
 namespace heapscope {
@@ -21,5 +22,8 @@ struct ShownBaseline {
 /// The shape of the data is declared in render/web/data.ts. The verdict is needed last, so it can be reached meanwhile.
 void write_page(const Analysis& run, const std::shared_future<Comparison>& judged,
                 const std::optional<ShownBaseline>& before, const Sink& sink);
+
+/// The suite's verdict and table, with each scenario's report behind its name.
+void write_page(const JudgedSuite& suite, const Sink& sink);
 
 }  // namespace heapscope

@@ -41,7 +41,7 @@ std::string thread_words(const Step& step) {
 }
 
 std::string collection_words(const Step& step) {
-    const std::string whole = step.structures == 1 ? with_article(step.name) : noun(step.structures, step.name);
+    std::string whole = step.structures == 1 ? with_article(step.name) : noun(step.structures, step.name);
     if (step.name.starts_with("queue of "))
         return fmt::format("{} ({})", whole, format_count(static_cast<double>(step.count)));
     if (step.is_bare || (step.role == Role::Array && step.element.empty())) return whole;

@@ -132,3 +132,11 @@ export function expand(runs: Runs): number[] {
   }
   return values;
 }
+
+/** The page of a whole suite, which has a report for each scenario. */
+export interface Suite {
+  verdict: Report["verdict"];
+  figures: Section;
+  names: string[];
+  reports: Report[];
+}

@@ -24,7 +24,7 @@ Analysis steady_run(const std::map<std::string, double>& megabytes) {
     return run_of(Profile{.heap = heap_of(bands)});
 }
 
-Policy policy_of(const std::string& toml) { return read_config(Input(memory_source(toml))); }
+Policy policy_of(const std::string& toml) { return read_config(Input(memory_source(toml))).policy; }
 
 Comparison gate(const Analysis& run, const std::vector<Analysis>& before, const std::string& toml = "") {
     std::vector<Baseline> baselines;

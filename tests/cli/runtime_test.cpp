@@ -49,7 +49,7 @@ Json summary_of_tuning(const Sandbox& sandbox, const std::string& arguments) {
 TEST_CASE("the parts of memory add up to the memory in use, and healthy runs get no advice", "[cli][runtime]") {
     const Sandbox sandbox;
     Strings files = samples_ending(".eventlog");
-    std::ranges::copy(samples_ending(".s.txt"), std::back_inserter(files));
+    std::ranges::copy(samples_ending(".txt"), std::back_inserter(files));
     std::size_t accounts = 0;
     for (const std::string& file : files) {
         CAPTURE(file);

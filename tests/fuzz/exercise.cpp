@@ -127,7 +127,7 @@ bool exercise(std::string_view target, std::string_view bytes) {
     if (target == "config") {
         attempt([&] {
             compare_every_way(reference, Baseline::of(reference),
-                              read_config(Input(memory_source(std::string(bytes)))));
+                              read_config(Input(memory_source(std::string(bytes)))).policy);
         });
         return true;
     }

@@ -22,7 +22,7 @@ function finding([headline, ...details]: RichText[]): HTMLElement {
   );
 }
 
-function verdict({ tone, text, findings }: Report["verdict"]): HTMLElement {
+export function verdict({ tone, text, findings }: Report["verdict"]): HTMLElement {
   const [shown, more] = [findings.slice(0, 2), findings.slice(2)];
   const others =
     more.length > 0 &&

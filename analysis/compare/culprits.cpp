@@ -1,0 +1,90 @@
+#include "analysis/compare/culprits.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "analysis/stable_key.h"
+
+namespace heapscope {
+namespace {
+
+/// The stable keys of the bands or cost centres that a result blames, the leading one first.
+std::vector<std::string> blamed_by(const RuleResult& result, const Analysis& run) {
+    std::vector<std::string> keys;
+    if (result.culprit) keys.push_back(result.culprit->key.text());
+    if (!result.leak) return keys;
+    for (const Suspect& suspect : result.leak->suspects)
+        keys.push_back(stable_key(run.live_heap()->bands[suspect.band].name).text());
+    return keys;
+}
+
+const Holder* holder_behind(const RuleResult& result, const Analysis& run) {
+    if (!result.leak) return result.culprit && !result.resource ? run.largest_holder_of(result.culprit->key) : nullptr;
+    const std::vector<const Holder*> holders = run.holders_of(*result.leak);
+    return holders.empty() ? nullptr : holders.front();
+}
+
+/// Without the threads and code that lead to it, which differ between workloads.
+std::vector<std::string> data_steps(const Holder& holder) {
+    std::vector<std::string> names;
+    for (const Step& step : holder.path) {
+        if (step.role != Role::Thread && !is_code(step.role))
+            names.push_back(step.name + std::to_string(step.field.value_or(0)));
+    }
+    return names;
+}
+
+bool is_same(const Culprit& known, const Culprit& other) {
+    if (known.result->verdict != other.result->verdict) return false;
+    const bool is_same_run = known.scenario == other.scenario;
+    if (other.result->rule == Rule::Data) return known.result->reason == other.result->reason;
+    // A total that names nothing goes with whatever else is wrong in its run.
+    if (!other.result->culprit)
+        return is_same_run && known.result->rule != Rule::Data && dimension_of(other.result->figure) == Dimension::Size;
+    const bool is_blamed = std::ranges::count(blamed_by(*known.result, known.scenario->runs.front()),
+                                              other.result->culprit->key.text()) > 0;
+    if (known.holder == nullptr || other.holder == nullptr || (is_same_run && !other.result->leak && is_blamed))
+        return is_blamed;
+    // One holder's data is one cause, whichever of its bands leads. The same band in two holders is two.
+    return data_steps(*known.holder) == data_steps(*other.holder) && (is_blamed || is_same_run);
+}
+
+}  // namespace
+
+SourceSpan Culprit::source() const {
+    if (result->culprit && result->culprit->source.known()) return result->culprit->source;
+    if (holder == nullptr) return {};
+    for (const Step& step : holder->path | std::views::reverse) {
+        if (step.source.known()) return step.source;
+    }
+    return {};
+}
+
+std::vector<Culprit> culprits_of(const JudgedSuite& suite) {
+    std::vector<Culprit> all;
+    for (const JudgedScenario& scenario : suite.scenarios) {
+        for (const RuleResult& result : scenario.comparison.results) {
+            if (result.verdict != Verdict::Pass)
+                all.push_back({&scenario, &result, holder_behind(result, scenario.runs.front())});
+        }
+    }
+    std::ranges::stable_sort(all, std::greater{}, [](const Culprit& each) {
+        return std::tuple(
+            each.result->verdict,
+            each.result->rule == Rule::Leak && (!each.result->leak || each.result->leak->doubt == Doubt::None),
+            each.result->culprit.has_value());
+    });
+    std::vector<Culprit> culprits;
+    for (Culprit& each : all) {
+        const auto known =
+            std::ranges::find_if(culprits, [&](const Culprit& culprit) { return is_same(culprit, each); });
+        if (known == culprits.end()) {
+            culprits.push_back(std::move(each));
+        } else {
+            known->others.emplace_back(each.scenario, each.result);
+        }
+    }
+    return culprits;
+}
+
+}  // namespace heapscope

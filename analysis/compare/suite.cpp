@@ -1,0 +1,119 @@
+#include "analysis/compare/suite.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "parsers/model/name_table.h"
+
+namespace heapscope {
+namespace {
+
+/// A new scenario has nothing to grow from.
+Policy without_relative_budgets(Policy policy) {
+    const auto drop = [](auto& budgets) {
+        for (auto& [key, budget] : budgets) budget.growth.reset();
+        std::erase_if(budgets, [](const auto& entry) { return !entry.second.most; });
+    };
+    drop(policy.totals);
+    drop(policy.bands);
+    drop(policy.centres);
+    return policy;
+}
+
+bool is_open_by_noise(const Comparison& comparison) {
+    return comparison.verdict == Verdict::Inconclusive &&
+           std::ranges::any_of(comparison.results, [](const RuleResult& result) {
+               return result.verdict == Verdict::Inconclusive && result.excess != Excess::None;
+           });
+}
+
+}  // namespace
+
+std::string Scenario::command_digest() const {
+    return fmt::format("{:08x}",
+                       stable_hash(fmt::format("{}\n{}", fmt::join(command, "\n"), census_every.value_or(0))) >> 32U);
+}
+
+std::vector<double> JudgedScenario::values_of(Figure figure) const {
+    std::vector<double> values;
+    for (const Analysis& run : runs) {
+        const auto value = figure_of(*run.measurements(), figure);
+        if (!value || !says_more(figure, *run.measurements())) return {};
+        values.push_back(*value);
+    }
+    return values;
+}
+
+Verdict JudgedSuite::verdict() const {
+    Verdict gravest = Verdict::Pass;
+    for (const JudgedScenario& scenario : scenarios) gravest = std::max(gravest, scenario.comparison.verdict);
+    return gravest;
+}
+
+JudgedScenario judge_scenario(const Scenario& scenario, const std::optional<std::vector<Baseline>>& stored,
+                              bool is_to_be_saved, const ScenarioRunner& run) {
+    std::vector<Baseline> baselines;
+    if (stored)
+        std::ranges::copy_if(*stored, std::back_inserter(baselines),
+                             [&](const Baseline& each) { return each.measurements->scenario == scenario.name; });
+    JudgedScenario judged{.name = scenario.name, .work = scenario.policy.work};
+    if (baselines.empty()) {
+        judged.standing = stored ? Standing::New : Standing::NoBaseline;
+    } else {
+        judged.baseline = baselines.front();
+        if (baselines.front().measurements->command_digest != scenario.command_digest())
+            judged.standing = Standing::CommandChanged;
+    }
+    const bool is_new = judged.standing == Standing::New;
+    const Policy policy = is_new ? without_relative_budgets(scenario.policy) : scenario.policy;
+
+    const bool can_repeat = !scenario.command.empty();
+    for (bool wants_more = true; wants_more;) {
+        std::ranges::move(run(scenario), std::back_inserter(judged.runs));
+        if (can_repeat && judged.runs.size() < scenario.runs) continue;
+        put_typical_first(judged.runs);
+        if (is_to_be_saved) {
+            BaselineUpdate update = compare_to_save(judged.runs, baselines, policy);
+            judged.comparison = std::move(update.comparison);
+            judged.to_save = std::move(update.to_save);
+        }
+        // Beside a baseline, a new scenario is not accepted as it is.
+        if (!is_to_be_saved || is_new) judged.comparison = compare(judged.runs, baselines, policy);
+        wants_more = can_repeat && judged.runs.size() < scenario.most_runs && is_open_by_noise(judged.comparison);
+    }
+    if (is_new && judged.comparison.verdict == Verdict::Fail) judged.to_save.clear();
+    for (Measurements& measured : judged.to_save) {
+        measured.scenario = scenario.name;
+        measured.command_digest = scenario.command_digest();
+        measured.work = policy.work;
+    }
+    return judged;
+}
+
+std::vector<std::string> removed_scenarios(std::span<const Scenario> scenarios, std::span<const Baseline> stored) {
+    std::set<std::string> removed;
+    for (const Baseline& baseline : stored) removed.insert(baseline.measurements->scenario.value_or(""));
+    for (const Scenario& scenario : scenarios) removed.erase(scenario.name);
+    return {removed.begin(), removed.end()};
+}
+
+std::vector<Measurements> next_baseline(const JudgedSuite& suite, std::span<const Scenario> scenarios,
+                                        std::span<const Baseline> earlier) {
+    std::vector<Measurements> runs;
+    for (const JudgedScenario& scenario : suite.scenarios) {
+        if (scenario.to_save.empty()) return {};
+        runs.insert(runs.end(), scenario.to_save.begin(), scenario.to_save.end());
+    }
+    for (const Baseline& baseline : earlier) {
+        const std::string name = baseline.measurements->scenario.value_or("");
+        if (std::ranges::count(scenarios, name, &Scenario::name) > 0 &&
+            std::ranges::count(suite.scenarios, name, &JudgedScenario::name) == 0)
+            runs.push_back(*baseline.measurements);
+    }
+    std::ranges::stable_sort(runs, {}, &Measurements::scenario);
+    return runs;
+}
+
+}  // namespace heapscope
