@@ -44,6 +44,9 @@ runs:
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_SOURCE_ROOT: ${{ inputs.source-root }}
         INPUT_REPORT: ${{ inputs.report }}
-        INPUT_COMMENT: ${{ inputs.comment }}
-        INPUT_TOKEN: ${{ inputs.token }}
+    - if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request.number }}
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/packaging/action-comment"'
+      env:
+        GH_TOKEN: ${{ inputs.token }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}

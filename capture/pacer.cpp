@@ -52,7 +52,7 @@ void Pacer::find_ticks() {
     // The flags are static data: in a writable mapping of a file, or in the zeroed one that follows it.
     std::vector<std::uint64_t> found;
     std::uint64_t end_of_data = 0;
-    for (const auto& [start, end, is_writable, is_reserved, anonymous, name] : mappings_of(process_)) {
+    for (const auto& [start, end, is_writable, anonymous, name] : mappings_of(process_)) {
         const bool is_of_file = name.starts_with('/');
         if (!is_writable || !(is_of_file || start == end_of_data) || name.starts_with('[')) continue;
         if (is_of_file) end_of_data = end;

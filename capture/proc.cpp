@@ -57,7 +57,9 @@ std::vector<Mapping> mappings_of(pid_t process, bool with_sizes) {
         std::istringstream(line) >> std::hex >> mapping.start >> dash >> mapping.end >> permissions >> unused >>
             unused >> unused >> mapping.name;
         mapping.is_writable = permissions == "rw-p";
-        mapping.is_reserved = permissions == "---p";
+        // One that grows while the file is read is listed again.
+        while (mappings.size() > 1 && mappings.end()[-2].end > mappings.back().start)
+            mappings.erase(mappings.end() - 2);
     }
     return mappings;
 }
@@ -76,15 +78,12 @@ Usage usage_of(pid_t process) {
 }
 
 Resident resident_memory_of(pid_t process) {
-    // The runtime reserves a huge range for its heap, and maps megablocks from the start of that.
-    const std::vector<Mapping> mappings = mappings_of(process, true);
-    const auto reserved = std::ranges::max_element(
-        mappings, {}, [](const Mapping& each) { return each.is_reserved ? each.end - each.start : 0; });
-    auto first = reserved;
-    while (first != mappings.begin() && first[-1].end == first->start && first[-1].name.empty()) --first;
+    // The runtime reserves its heap here, far from all else.
+    constexpr std::uint64_t heap_start = 0x42'0000'0000;
+    constexpr std::uint64_t heap_space = std::uint64_t{1} << 44U;
     Resident resident;
-    for (auto mapping = mappings.begin(); mapping != mappings.end(); ++mapping)
-        (first <= mapping && mapping <= reserved ? resident.heap : resident.outside) += mapping->anonymous;
+    for (const Mapping& mapping : mappings_of(process, true))
+        (mapping.start - heap_start < heap_space ? resident.heap : resident.outside) += mapping.anonymous;
     return resident;
 }
 

@@ -27,7 +27,6 @@ struct Mapping {
     std::uint64_t start = 0;
     std::uint64_t end = 0;
     bool is_writable = false;  // and private
-    bool is_reserved = false;  // and no more: it cannot be touched
     Bytes anonymous = 0;       // resident, and backed by no file
     std::string name;          // a file's path, a name in brackets, or nothing
 };

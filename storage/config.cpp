@@ -65,18 +65,24 @@ Budget budget_of(const toml::node& node, Dimension dimension = Dimension::Size) 
     return budget;
 }
 
+/// A scenario's percentage must not take away the cap that all scenarios have.
+void add_limits(Budget& budget, const Budget& limits) {
+    if (limits.most) budget.most = limits.most;
+    if (limits.growth) budget.growth = limits.growth;
+}
+
 void read_budgets(const toml::node& node, Policy& policy) {
     std::vector<std::string_view> keys(budget_names.begin(), budget_names.end());
     keys.insert(keys.end(), {"bands", "cost_centres"});
     for (const auto& [key, value] : table_of(node, "[budget]", keys)) {
         if (const auto name = std::ranges::find(budget_names, key.str()); name != budget_names.end()) {
             const auto figure = static_cast<Figure>(name - budget_names.begin());
-            policy.totals[figure] = budget_of(value, dimension_of(figure));
+            add_limits(policy.totals[figure], budget_of(value, dimension_of(figure)));
             continue;
         }
         for (const auto& [pattern, limit] : table_of(value, key.str())) {
             if (pattern.empty()) refuse_at(pattern.source(), "a pattern cannot be empty");
-            (key == "bands" ? policy.bands : policy.centres)[std::string(pattern.str())] = budget_of(limit);
+            add_limits((key == "bands" ? policy.bands : policy.centres)[std::string(pattern.str())], budget_of(limit));
         }
     }
 }
@@ -126,16 +132,16 @@ std::optional<double> amount_of(const toml::table& table, std::string_view key, 
 }
 
 Scenario scenario_of(const toml::node& item, const Policy& common) {
-    constexpr std::array<std::string_view, 12> keys{
-        "name",  "command",          "files", "runs",   "max_runs", "work", "census_every",
-        "leaks", "allow_unfinished", "floor", "budget", "accept"};
+    constexpr std::array<std::string_view, 13> keys{"time_only", "name",   "command",      "files", "runs",
+                                                    "max_runs",  "work",   "census_every", "leaks", "allow_unfinished",
+                                                    "floor",     "budget", "accept"};
     const toml::table& table = table_of(item, "[[scenario]]", keys);
     Scenario scenario{table.contains("name") ? text_of(*table.get("name"), "a name") : "", words_of(table, "command"),
                       words_of(table, "files")};
     if (trim(scenario.name).empty()) refuse_at(item.source(), "[[scenario]] needs a name");
     if (scenario.command.empty() == scenario.files.empty())
         refuse_at(item.source(), "a scenario has either a command or files");
-    for (const std::string_view key : {"runs", "max_runs", "census_every"}) {
+    for (const std::string_view key : {"runs", "max_runs", "census_every", "time_only"}) {
         if (scenario.command.empty() && table.contains(key))
             refuse_at(table.get(key)->source(), "{} needs a command; for several runs, list the files of each", key);
     }
@@ -144,6 +150,7 @@ Scenario scenario_of(const toml::node& item, const Policy& common) {
     scenario.runs = static_cast<std::size_t>(amount_of(table, "runs", 100).value_or(1));
     scenario.most_runs =
         static_cast<std::size_t>(amount_of(table, "max_runs", 100).value_or(static_cast<double>(scenario.most_runs)));
+    read_flag(table, "time_only", scenario.time_only);
     scenario.policy = common;
     scenario.policy.work = amount_of(table, "work", 1e15);
     read_rules(table, scenario.policy);

@@ -38,9 +38,16 @@ bool is_same(const Culprit& known, const Culprit& other) {
     if (known.result->verdict != other.result->verdict) return false;
     const bool is_same_run = known.scenario == other.scenario;
     if (other.result->rule == Rule::Data) return known.result->reason == other.result->reason;
-    // A total that names nothing goes with whatever else is wrong in its run.
+    // Data takes up to three times its size in memory. Any more has another cause.
+    if (other.result->figure == Figure::Memory &&
+        other.result->value > other.result->limit.value_or(0) +
+                                  3 * known.result->culprit.value_or(Contribution{}).amount +
+                                  3 * growth_of({known.result, 1}))
+        return false;
+    // These totals name nothing, and rise with whatever else grows in their run.
     if (!other.result->culprit)
-        return is_same_run && known.result->rule != Rule::Data && dimension_of(other.result->figure) == Dimension::Size;
+        return is_same_run && known.result->culprit &&
+               (other.result->figure == Figure::Allocation || other.result->figure == Figure::Residency);
     const bool is_blamed = std::ranges::count(blamed_by(*known.result, known.scenario->runs.front()),
                                               other.result->culprit->key.text()) > 0;
     if (known.holder == nullptr || other.holder == nullptr || (is_same_run && !other.result->leak && is_blamed))

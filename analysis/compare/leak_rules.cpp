@@ -190,6 +190,12 @@ void judge_resources(Gate& gate) {
     for (const ResourceLeak& leak : find_resource_leaks(gate.run.profile())) {
         if (!gate.run.selection().filter.passes({leak.name})) continue;
         std::string excuse = excuse_for(leak, gate);
+        // Accepting the threads accepts their stacks.
+        if (const auto stacks = std::ranges::find_if(leaks.failing, is_of_stacks);
+            leak.resource == Resource::Threads && excuse.starts_with("accepted") && stacks != leaks.failing.end()) {
+            leaks.observed.insert(leaks.observed.begin(), result_of(*stacks->leak, Verdict::Pass, excuse, gate));
+            leaks.failing.erase(stacks);
+        }
         auto& alike = excuse.empty() ? leaks.failing : leaks.observed;
         if (const auto stacks = std::ranges::find_if(alike, is_of_stacks);
             leak.resource == Resource::Threads && stacks != alike.end()) {

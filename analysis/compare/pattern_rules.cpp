@@ -126,7 +126,10 @@ void apply_pattern_rules(Gate& gate) {
     for (const auto& [pattern, budget] : gate.policy.centres) judge_budget(gate, Rule::CostCentre, pattern, budget);
     for (const Acceptance& accepted : gate.policy.accepted) {
         if (const Match match = match_of(gate.run, gate.alignment, accepted.pattern);
-            match.bands.empty() && match.centre_keys.empty())
+            match.bands.empty() && match.centre_keys.empty() &&
+            std::ranges::none_of(gate.comparison.results, [&](const RuleResult& result) {
+                return result.resource && matches_pattern(accepted.pattern, result.resource->name);
+            }))
             gate.warn(fmt::format("the accepted pattern {} matches no band or cost centre", accepted.pattern));
     }
 }

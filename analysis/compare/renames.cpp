@@ -19,6 +19,7 @@ struct Traits {
     std::string context;   // the rest of the key
     std::string file;
     std::optional<std::uint32_t> line;
+    bool is_stack = false;
 };
 
 Traits traits_of(const Name& name, const SourceSpan& source, double size) {
@@ -28,6 +29,7 @@ Traits traits_of(const Name& name, const SourceSpan& source, double size) {
     std::string_view own;
     if (const auto* const stack = name.as<Name::Stack>()) {
         own = stack->frames.front();
+        traits.is_stack = true;
     } else if (const auto* const closure = name.as<Name::Closure>()) {
         if (!closure->object.module.empty()) own = closure->object.name;
     } else if (const std::size_t dot = key.rfind('.', key.find(" (")); dot != std::string::npos) {
@@ -51,7 +53,8 @@ double likeness(const Traits& gone, const Traits& fresh, double same_size) {
     if (gone.own_name == fresh.own_name && ratio > 0.2) return 2 + ratio;
     if (same_line && ratio > 0.5) return 1 + ratio;
     if (gone.context == fresh.context && ratio > same_size) return ratio;
-    return 1 - ratio < (1 - same_size) / 10 ? ratio / 2 : 0;  // both renamed and moved
+    // A type can be renamed and moved at once. A stack with other callers too is other code.
+    return !gone.is_stack && 1 - ratio < (1 - same_size) / 10 ? ratio / 2 : 0;
 }
 
 /// Pairs of an old key and a new one.

@@ -32,8 +32,9 @@ bool is_open_by_noise(const Comparison& comparison) {
 }  // namespace
 
 std::string Scenario::command_digest() const {
-    return fmt::format("{:08x}",
-                       stable_hash(fmt::format("{}\n{}", fmt::join(command, "\n"), census_every.value_or(0))) >> 32U);
+    return fmt::format(
+        "{:03x}",
+        stable_hash(fmt::format("{}\n{} {}", fmt::join(command, "\n"), census_every.value_or(0), time_only)) >> 52U);
 }
 
 std::vector<double> JudgedScenario::values_of(Figure figure) const {
@@ -47,7 +48,7 @@ std::vector<double> JudgedScenario::values_of(Figure figure) const {
 }
 
 Verdict JudgedSuite::verdict() const {
-    Verdict gravest = Verdict::Pass;
+    Verdict gravest = broken.empty() ? Verdict::Pass : Verdict::Inconclusive;
     for (const JudgedScenario& scenario : scenarios) gravest = std::max(gravest, scenario.comparison.verdict);
     return gravest;
 }
@@ -83,7 +84,12 @@ JudgedScenario judge_scenario(const Scenario& scenario, const std::optional<std:
         if (!is_to_be_saved || is_new) judged.comparison = compare(judged.runs, baselines, policy);
         wants_more = can_repeat && judged.runs.size() < scenario.most_runs && is_open_by_noise(judged.comparison);
     }
-    if (is_new && judged.comparison.verdict == Verdict::Fail) judged.to_save.clear();
+    // That no rule applies to it yet is no reason to hold up the suite.
+    Comparison& comparison = judged.comparison;
+    if (is_new && comparison.verdict == Verdict::Inconclusive && comparison.leaks.doubt.empty() &&
+        !policy.has_budgets())
+        comparison = {.verdict = Verdict::Pass, .diagnostics = comparison.diagnostics};
+    if (is_new && comparison.verdict != Verdict::Pass) judged.to_save.clear();
     for (Measurements& measured : judged.to_save) {
         measured.scenario = scenario.name;
         measured.command_digest = scenario.command_digest();
@@ -101,6 +107,7 @@ std::vector<std::string> removed_scenarios(std::span<const Scenario> scenarios, 
 
 std::vector<Measurements> next_baseline(const JudgedSuite& suite, std::span<const Scenario> scenarios,
                                         std::span<const Baseline> earlier) {
+    if (!suite.broken.empty()) return {};
     std::vector<Measurements> runs;
     for (const JudgedScenario& scenario : suite.scenarios) {
         if (scenario.to_save.empty()) return {};

@@ -12,6 +12,7 @@ struct Scenario {
     std::vector<std::string> command;  // either this, or the next
     std::vector<std::string> files;
     std::optional<Bytes> census_every;
+    bool time_only = false;  // no censuses, so that pauses and times are true
     std::size_t runs = 1;
     std::size_t most_runs = 5;  // if fewer cannot tell
     Policy policy;              // the suite's, with its own on top
@@ -37,7 +38,8 @@ struct JudgedScenario {
 
 struct JudgedSuite {
     std::vector<JudgedScenario> scenarios;
-    std::vector<std::string> removed;  // those that only the baseline has
+    std::vector<std::string> removed;                         // those that only the baseline has
+    std::vector<std::pair<std::string, std::string>> broken;  // those that could not be run, each with the error
 
     [[nodiscard]] Verdict verdict() const;
 };

@@ -148,7 +148,7 @@ bool judge_total(Gate& gate, Figure figure) {
                settings_of(gate.run.profile(), gate.run.runtime_figures()).takes_censuses) {
         gate.cannot_tell(
             fmt::format("the {} is over its budget, but censuses add to it; check it on a run without them, as record "
-                        "--time-only takes",
+                        "--time-only and a scenario with time_only take",
                         name));
     } else if (budget.most)
         gate.judge({.rule = Rule::Total,

@@ -116,8 +116,7 @@ private:
         // With no CPU time known, only many threads are sure to be worth it.
         if (cpu < 1.4 * *totals.gc_elapsed && (cpu > 0 || figures_.gc_threads < 4)) return;
         const double working = 1 + *totals.balance * (figures_.gc_threads - 1);
-        advice_.push_back({Remedy::FewerGcThreads, working < 2 ? "-qg" : fmt::format("-qn{:.0f}", std::ceil(working)),
-                           cpu, working * *totals.gc_elapsed});
+        if (working < 2) advice_.push_back({Remedy::FewerGcThreads, "-qg", cpu, working * *totals.gc_elapsed});
     }
 
     void on_gc_time() {

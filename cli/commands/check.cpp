@@ -47,7 +47,7 @@ struct CheckCommand {
         }
         output.print(document);
         constexpr std::array statuses{Status::Done, Status::Inconclusive, Status::CheckFailed};
-        return statuses.at(static_cast<std::size_t>(suite.verdict()));
+        return !suite.broken.empty() ? Status::Error : statuses.at(static_cast<std::size_t>(suite.verdict()));
     }
 
     /// All if there are no arguments, and none if the arguments are files.
@@ -98,9 +98,17 @@ struct CheckCommand {
 
         ScenarioRuns runs(input, runs_folder);
         JudgedSuite suite{.removed = stored ? removed_scenarios(all, *stored) : std::vector<std::string>{}};
-        for (const Scenario& scenario : chosen)
-            suite.scenarios.push_back(judge_scenario(scenario, stored, !save_to.empty(),
-                                                     [&](const Scenario& each) { return runs.next(each); }));
+        for (const Scenario& scenario : chosen) {
+            try {
+                suite.scenarios.push_back(about_file("scenario " + scenario.name, [&] {
+                    return judge_scenario(scenario, stored, !save_to.empty(),
+                                          [&](const Scenario& each) { return runs.next(each); });
+                }));
+            } catch (const Error& error) {
+                if (suite.scenarios.empty() && &scenario == &chosen.back()) throw;
+                print_message(suite.broken.emplace_back(scenario.name, error.what()).second);
+            }
+        }
         if (!save_to.empty()) save(next_baseline(suite, all, others), "a scenario");
         return suite;
     }

@@ -18,13 +18,11 @@ ScenarioRuns::~ScenarioRuns() {
 }
 
 std::vector<Analysis> ScenarioRuns::next(const Scenario& scenario) {
-    return about_file("scenario " + scenario.name, [&] {
-        if (!scenario.command.empty()) return std::vector{record(scenario)};
-        std::vector<Analysis> runs;
-        for (const auto& paths : group_by_stem(scenario.files))
-            runs.push_back(load_run(paths, input_.selection, input_.reading));
-        return runs;
-    });
+    if (!scenario.command.empty()) return {record(scenario)};
+    std::vector<Analysis> runs;
+    for (const auto& paths : group_by_stem(scenario.files))
+        runs.push_back(load_run(paths, input_.selection, input_.reading));
+    return runs;
 }
 
 Analysis ScenarioRuns::record(const Scenario& scenario) {
@@ -34,15 +32,20 @@ Analysis ScenarioRuns::record(const Scenario& scenario) {
         folder_ = name;
         is_temporary_ = true;
     }
-    const Request request{.census_every = scenario.census_every.value_or(usual_census_allocation)};
+    const Request request = scenario.time_only
+                                ? Request{.time_only = true}
+                                : Request{.census_every = scenario.census_every.value_or(usual_census_allocation)};
     Program& program = programs_[scenario.name];
     if (++program.runs == 1) {
-        program.command = program_behind(scenario.command, request);
+        program.command = program_behind(scenario.command, {});  // a profiled build would have other pauses
         program.build = probe_build(program.command);
     }
     print_message(fmt::format("running {}{}", scenario.name, program.runs > 1 ? " again" : ""));
-    std::string name = scenario.name + (program.runs > 1 ? fmt::format("-{}", program.runs) : "");
-    std::ranges::replace_if(name, [](char c) { return !is_alphanumeric(c) && c != '-'; }, '_');
+    std::string name;
+    for (const char c : scenario.name)
+        name += is_alphanumeric(c) || c == '-' || c == '_' ? std::string(1, c)
+                                                           : fmt::format("+{:02x}", static_cast<unsigned char>(c));
+    if (program.runs > 1) name += fmt::format(".{}", program.runs);
     NewRunFolder folder(folder_ / name);
     const Plan plan = plan_run(program.command, program.build, request, folder.path());
     for (const std::string& shortfall : plan.shortfalls) {
@@ -51,9 +54,9 @@ Analysis ScenarioRuns::record(const Scenario& scenario) {
     const Ending ending = record_run(program.command, program.build, plan, folder.path(), {.is_aside = true});
     if (!ending.failure.empty() || ending.was_stopped || folder.profiles().empty()) {
         folder.commit(true);
-        throw Error("its program {}", ending.was_stopped       ? "was interrupted"
-                                      : ending.failure.empty() ? "left no profile"
-                                                               : ending.failure);
+        // An Error would end only this scenario.
+        if (ending.was_stopped) throw std::runtime_error("interrupted");
+        throw Error("its program {}", ending.failure.empty() ? "left no profile" : ending.failure);
     }
     std::vector<Profile> files = folder.read_with_names(program.command.path);
     folder.commit(false);

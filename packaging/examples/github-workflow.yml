@@ -9,6 +9,8 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
       - uses: haskell-actions/setup@v2
       - id: heapscope
         # In your repository: OWNER/heapscope@REF, or the folder that you check heapscope out into.

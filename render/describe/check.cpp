@@ -5,12 +5,14 @@
 
 #include "analysis/compare/culprits.h"
 #include "parsers/unicode.h"
+#include "render/describe/advice.h"
 #include "render/describe/diff.h"
 #include "render/describe/figure_table.h"
 #include "render/describe/holders.h"
 #include "render/describe/rule_words.h"
 #include "render/describe/run.h"
 #include "render/document/rich_text.h"
+#include "render/text/memory_words.h"
 #include "render/text/quantities.h"
 #include "render/text/steps.h"
 #include "render/text/words.h"
@@ -89,6 +91,16 @@ std::string other_effects(const Culprit& culprit) {
     return fmt::format("{}", fmt::join(parts, "; "));
 }
 
+void add_advice(Finding& finding, Figure figure, const Analysis& run) {
+    if (figure != Figure::Memory && figure != Figure::Pause && figure != Figure::GcShare) return;
+    if (const auto& peak = run.memory().peak; peak && figure == Figure::Memory)
+        finding.details.push_back(fmt::format("The largest part of it is {}, with {}.", words_for(peak->largest()).name,
+                                              format_bytes(peak->size_of(peak->largest()))));
+    for (const Advice& advice : run.advice()) {
+        if (advice.is_for_memory() == (figure == Figure::Memory)) finding.details.push_back(advice_words(advice, run));
+    }
+}
+
 Table cause_table(const std::vector<Culprit>& culprits, std::vector<Case>& annotations) {
     Table table{.key = "causes",
                 .label = "Causes, worst first",
@@ -99,6 +111,8 @@ Table cause_table(const std::vector<Culprit>& culprits, std::vector<Case>& annot
         finding.headline.insert(0, prefix_of(*culprit.scenario));
         if (!result.leak && culprit.holder != nullptr)
             finding.details.push_back(fmt::format("Most of that is kept by {}.", path_words(culprit.holder->path)));
+        if (result.rule == Rule::Total && result.verdict == Verdict::Fail)
+            add_advice(finding, result.figure, culprit.scenario->runs.front());
         if (!culprit.others.empty())
             finding.details.push_back(fmt::format("It is also behind these rows: {}.", other_effects(culprit)));
 
@@ -119,6 +133,8 @@ Table cause_table(const std::vector<Culprit>& culprits, std::vector<Case>& annot
 }
 
 std::string check_verdict(const JudgedSuite& suite, const std::vector<Culprit>& culprits, const Table& causes) {
+    if (suite.verdict() == Verdict::Inconclusive && !suite.broken.empty())
+        return fmt::format("Cannot tell: {} could not be run.", count_of(suite.broken.size(), "scenario"));
     if (suite.verdict() == Verdict::Inconclusive) return "Cannot tell: " + causes.findings.front().headline;
     std::vector<Verdict> verdicts;
     const bool is_plain = suite.scenarios.front().name.empty();
@@ -148,6 +164,12 @@ void add_remarks(std::vector<std::string>& remarks, const JudgedScenario& scenar
     if (scenario.standing == Standing::CommandChanged)
         add("Its command has changed since the baseline was saved, so its figures may differ for that reason. Save the "
             "baseline again.");
+    if (const auto old = scenario.baseline ? scenario.baseline->measurements->work : scenario.work;
+        old != scenario.work && !scenario.name.empty())
+        add(old && scenario.work
+                ? fmt::format("Its work went from {} to {}, so the baseline's allocation and time are scaled to that.",
+                              format_count(*old), format_count(*scenario.work))
+                : "Only one of it and its baseline counts the work, so their totals are compared as they are.");
     if (!scenario.name.empty() && lacks_censuses(scenario))
         add("There are too few censuses to tell whether it leaks. Give it more work, or a smaller census_every.");
     if (!comparison.improvements.empty() && comparison.verdict == Verdict::Pass) {
@@ -168,6 +190,7 @@ Table scenario_table(const JudgedSuite& suite) {
     for (const JudgedScenario& scenario : suite.scenarios)
         table.rows.push_back({scenario.name, verdict_word(scenario.comparison.verdict),
                               standings.at(static_cast<std::size_t>(scenario.standing)), scenario.runs.size()});
+    for (const auto& [name, error] : suite.broken) table.rows.push_back({name, "error", {}, 0});
     return table;
 }
 
@@ -205,6 +228,10 @@ Document describe_check(const JudgedSuite& suite) {
         document.verdict += coverage_of(first.runs.front()) +
                             (lacks_censuses(first) ? " There are too few censuses to tell whether it leaks." : "");
     document.cases = std::move(rules.cases);
+    for (const auto& [name, error] : suite.broken) {
+        notes.remarks.push_back(printable(error) + ".");
+        document.annotations.push_back(document.cases.emplace_back(Case{name, Tone::Doubtful, printable(error)}));
+    }
 
     Section result{
         .facts = {{{"verdict"}, verdict_word(suite.verdict())}},

@@ -35,8 +35,10 @@ Row row_of(const JudgedScenario& scenario, const std::string& figure, Verdict ve
 Row figure_row(const JudgedScenario& scenario, const RuleResult& result) {
     const auto work = work_for(result.figure, scenario);
     Row row = row_of(scenario, plain_text(subject_of(result)) + (work ? " per unit" : ""), result.verdict);
+    // Whole bytes would hide the change in a few bytes for each unit.
+    const bool is_tiny = work && result.figure == Figure::Allocation && result.value < 100 * *work;
     const auto cell = [&](std::optional<double> amount) {
-        return amount ? Value(*amount / work.value_or(1)).in(unit_of(result.figure)) : Value();
+        return amount ? Value(*amount / work.value_or(1)).in(is_tiny ? Unit::Number : unit_of(result.figure)) : Value();
     };
     row[2] = cell(result.baseline);
     row[3] = cell(result.value);
@@ -62,6 +64,7 @@ void add_scenario(Table& table, const JudgedScenario& scenario) {
         if (result.value && (result.verdict != Verdict::Pass || has_changed(result)))
             table.rows.push_back(figure_row(scenario, result));
     }
+    if (results.empty()) table.rows.push_back(row_of(scenario, "None yet", Verdict::Pass));
     if (table.rows.size() > before) return;
     // Every scenario has a row, so that none seems to be missing.
     const auto measured = std::ranges::max_element(results, {}, [](const RuleResult& result) {
@@ -82,6 +85,8 @@ Table figure_table(const JudgedSuite& suite) {
                             {"", "Limit", Unit::Number},
                             {"", "Verdict"}}};
     for (const JudgedScenario& scenario : suite.scenarios) add_scenario(table, scenario);
+    for (const auto& [name, error] : suite.broken)
+        table.rows.push_back({name, "Could not be run", {}, {}, {}, {}, "ERROR"});
     return table;
 }
 

@@ -76,7 +76,7 @@ TEST_CASE("flame graphs, Pareto charts and memory charts name what they show", "
         {"flame $S/names-hc.hp", "合計"},
         {"flame $S/shop-thunks-hc.hp --at 0.1", "countRevenue"},
         {"chart $S/shop-thunks-pj.prof", "3 of 26 cost centres make 88% of the allocation"},
-        {"chart $S/shop-sessions.per-gc.txt", "live after major GC"},
+        {"chart $S/shop-sessions.per-gc.txt", "live data, at most"},
     }));
     CAPTURE(command);
     CHECK_THAT(Sandbox().ok(fmt::format("heapscope {} -o a.pdf; pdftotext a.pdf -", command)), Contains(wanted));

@@ -70,6 +70,16 @@ TEST_CASE("a suite has one baseline, one table, one status, and each cause once"
     CHECK(sandbox.run("heapscope check b fresh --baseline base.json").status == 0);
     CHECK(sandbox.run("heapscope check --baseline whole.json --save-baseline base.json").status == 1);
     sandbox.ok("cmp base.json whole.json");
+    const std::string scenarios = sandbox.read("heapscope.toml");
+    sandbox.write("more.toml",
+                  scenarios + suite_of({{"lost", "missing.hp", ""}, {"plain", "shop-base-exact.prof", ""}}));
+    const Outcome partly = sandbox.run("heapscope check --config more.toml --baseline base.json --format json");
+    CHECK(partly.status == 2);
+    CHECK(partly.json().text("/scenarios/0/verdict") + partly.json().text("/scenarios/4/verdict") +
+              partly.json().text("/scenarios/5/verdict") ==
+          "failpasserror");
+    sandbox.write("capped.toml", "budget.peak = \"1KB\"\n" + suite_of({{"b", healthy, "budget.peak = \"30%\""}}));
+    CHECK(sandbox.run("heapscope check --config capped.toml --baseline base.json").status == 1);
     CHECK_THAT(sandbox.run("heapscope check d").err, Contains("no scenario of that name"));
     CHECK_THAT(sandbox.run("heapscope check $S/" + healthy + " --baseline base.json").err,
                Contains("baseline of a suite"));
@@ -177,10 +187,9 @@ TEST_CASE("the Action keeps one comment up to date, and a token that cannot writ
     const std::string printed = sandbox.ok(
         R"(node $ROOT/tests/data/github.mjs > /dev/null 2>&1 & trap "kill $!" EXIT; until [ -s port ]; do sleep 0.05; done
         export GITHUB_ACTION_PATH=$ROOT GITHUB_STEP_SUMMARY=summary.md GITHUB_OUTPUT=outputs GITHUB_JOB=memory GITHUB_REPOSITORY=team/app PULL_REQUEST=7
-        export GITHUB_API_URL=http://127.0.0.1:$(cat port) GH_CONFIG_DIR=$PWD/gh GH_NO_UPDATE_NOTIFIER=1 INPUT_COMMENT=true
-        INPUT_TOKEN=reader INPUT_SCENARIOS=good "$ROOT/packaging/action"
-        INPUT_TOKEN=writer "$ROOT/packaging/action" || cp comments.json failed.json
-        INPUT_TOKEN=writer INPUT_SCENARIOS=good "$ROOT/packaging/action")");
+        export GITHUB_API_URL=http://127.0.0.1:$(cat port) GH_CONFIG_DIR=$PWD/gh GH_NO_UPDATE_NOTIFIER=1 RUNNER_TEMP=$PWD
+        job() { "$ROOT/packaging/action" || true; GH_TOKEN=$1 "$ROOT/packaging/action-comment"; }
+        job reader; job writer; cp comments.json failed.json; INPUT_SCENARIOS=good job writer)");
     CHECK(occurrences(printed, "No comment was written") == 1);
     CHECK_THAT(Json(sandbox.read("failed.json")).text("/1/body"), Contains("Failed 1 of 2 scenarios"));
     const Json comments(sandbox.read("comments.json"));

@@ -22,7 +22,7 @@ const folder = mkdtempSync(join(tmpdir(), "heapscope-page-"));
 async function withReport(name, words, use, viewport = { width: 1280, height: 800 }) {
   await test(name, async () => {
     const file = join(folder, "report.html");
-    heapscope("report", ...words, "-o", file);
+    heapscope(...(words[0] === "check" ? [...words, `--write=html=${file}`] : ["report", ...words, "-o", file]));
     const page = await browser.newPage({ viewport });
     page.setDefaultTimeout(10_000);
     const complaints = [];
@@ -175,6 +175,21 @@ await withReport(
     assert.equal(await page.locator("#heap").count(), 0);
   },
 );
+
+const suite = join(folder, "suite.toml");
+writeFileSync(
+  suite,
+  `[[scenario]]\nname = "shop <b>"\nfiles = ["shop-base-hi.eventlog"]\n[[scenario]]\nname = "average"\nfiles = ["average-strict-hc.hp"]\n`,
+);
+await withReport("a suite's page leads from its table to each scenario", ["check", "--config", suite], async (page) => {
+  assert.equal(await page.locator(".answer").innerText(), "Passed 2 scenarios.");
+  assert.deepEqual(await column(page, "#suite", 1), ["shop <b>", "average"]);
+  await page.getByRole("button", { name: "shop <b>" }).click();
+  await page.locator("#heap canvas").first().waitFor();
+  assert.equal(await page.locator("h1").innerText(), "shop <b>");
+  await page.getByRole("button", { name: "All scenarios" }).click();
+  await page.locator("#suite").waitFor();
+});
 
 await withReport("ticky counters are listed", ["shop-thunks-ticky.eventlog"], async (page) => {
   assert.match((await column(page, "#ticky", 1))[0], /^Main\.main1/);
