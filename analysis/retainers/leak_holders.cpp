@@ -37,12 +37,13 @@ double explained_by(const Holder& holder, std::span<const Suspect> suspects, con
 std::vector<const Holder*> ranked_for(std::span<const Suspect> suspects, const Holders& all, const Heap& heap) {
     double growth = 0;
     for (const Suspect& suspect : suspects) growth += suspect.growth;
+    const bool are_kinds_known = is_of_band({}, heap.bands[suspects.front().band], heap.breakdown).has_value();
     std::multimap<double, const Holder*, std::greater<>> by_fit;
     for (const Holder& holder : all.holders) {
-        // One that grew far more than the leak did belongs to another.
+        // One that grew far more than the leak did is a worse fit. If only its size speaks for it, it is another's.
         const double explained = explained_by(holder, suspects, heap) / growth;
-        if (const double fit = explained <= 1.5 ? explained : 1.5 * 1.5 / explained; fit > least_explained)
-            by_fit.emplace(fit, &holder);
+        const double fit = explained <= 1.5 ? explained : 1.5 * 1.5 / explained;
+        if ((are_kinds_known ? explained : fit) > least_explained) by_fit.emplace(fit, &holder);
     }
     const auto holders = by_fit | std::views::values;
     return {holders.begin(), holders.end()};

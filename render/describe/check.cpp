@@ -207,10 +207,10 @@ Document describe_check(const JudgedSuite& suite) {
     Document document{.title = is_plain ? title_for(first.runs.front().profile().run, "check") : "Memory check",
                       .tone = tone_of(suite.verdict()),
                       .tracked = tracked_figures(suite)};
-    RuleTables rules;
+    RuleTables tables;
     Section notes;
     for (const JudgedScenario& scenario : suite.scenarios) {
-        for (const RuleResult& result : scenario.comparison.results) rules.add(scenario, result);
+        for (const RuleResult& result : scenario.comparison.results) tables.add(scenario, result);
         add_remarks(notes.remarks, scenario);
         Diagnostics diagnostics = scenario.comparison.diagnostics;
         for (std::string& warning : diagnostics.warnings) warning.insert(0, plain_text(prefix_of(scenario)));
@@ -227,7 +227,7 @@ Document describe_check(const JudgedSuite& suite) {
     if (is_plain)
         document.verdict += coverage_of(first.runs.front()) +
                             (lacks_censuses(first) ? " There are too few censuses to tell whether it leaks." : "");
-    document.cases = std::move(rules.cases);
+    document.cases = std::move(tables.cases);
     for (const auto& [name, error] : suite.broken) {
         notes.remarks.push_back(printable(error) + ".");
         document.annotations.push_back(document.cases.emplace_back(Case{name, Tone::Doubtful, printable(error)}));
@@ -235,12 +235,12 @@ Document describe_check(const JudgedSuite& suite) {
 
     Section result{
         .facts = {{{"verdict"}, verdict_word(suite.verdict())}},
-        .tables = {std::move(rules.findings), figure_table(suite), std::move(causes), std::move(rules.excused)}};
+        .tables = {std::move(tables.findings), figure_table(suite), std::move(causes), std::move(tables.excused)}};
     if (!is_plain) {
         result.facts.push_back({{"removed_scenarios"}, suite.removed});
         result.tables.push_back(scenario_table(suite));
     }
-    notes.tables = {std::move(rules.passed)};
+    notes.tables = {std::move(tables.passed)};
     document.sections = {std::move(result), std::move(notes)};
     return document;
 }

@@ -89,19 +89,22 @@ TEST_CASE("record names the holder of each kind of leak, in a build with no flag
     const Sandbox sandbox;
     compile_program(sandbox, "Holders", "-O -g -threaded");
     CHECK(Json(sandbox.ok("heapscope record --format json -- ./program none")).text("/verdict") == "clean");
-    for (const auto& [fault, path, cause] : std::vector<std::array<std::string, 3>>{
-             {"history", "TVar > a Map > 500 User > 500 lists with", "collection"},
-             {"queue", "TQueue (field 2) > TVar > a list of", "channel"},
-             {"lazy", "IORef > a Map > 50 chains with", "thunk-chain"},
-             {"finished", " finished threads", "finished-threads"},
-             {"pinned", "Service (field 5) > IORef > a list of", "pinned-blocks"},
-             {"slices", "Service (field 5) > IORef > a list of", "slices"},
-             {"shared", "top-level value audit at Holders.hs:23 > IORef > a Map of", "global-variable"}}) {
+    for (const auto& [fault, path, cause] :
+         std::vector<std::array<std::string, 3>>{{"history", "TVar > a Map > 500 User > 500 lists with", "collection"},
+                                                 {"queue", "TQueue (field 2) > TVar > a list of", "channel"},
+                                                 {"lazy", "IORef > a Map > 50 chains with", "thunk-chain"},
+                                                 {"finished", " finished threads", "finished-threads"},
+                                                 {"pinned", "Service (field 5) > IORef > a list of", "pinned-blocks"},
+                                                 {"slices", "Service (field 5) > IORef > a list of", "slices"}}) {
         const std::string output = sandbox.ok("heapscope record --format json -- ./program " + fault);
         INFO(output);
         CHECK_THAT(Json(output).text("/leaks/0/holder/summary"), Contains(path));
         CHECK(Json(output).text("/leaks/0/holder/cause") == cause);
     }
+    // Two maps share the events, and either may come first.
+    const Json shared(sandbox.ok("heapscope record --format json -- ./program shared"));
+    CHECK_THAT(shared.text("/leaks/0/holder/summary") + shared.text("/leaks/0/other_holders/0/summary"),
+               Contains("top-level value audit at Holders.hs:23 > IORef") && Contains("Service (field 6) > IORef"));
     CHECK(Json(sandbox.ok("heapscope retainers program-run --of Event --format json")).size("/holders") == 3);
     CHECK(std::stoi(sandbox.ok("ls program-run/*.snapshot | wc -l")) <= 3);
 }

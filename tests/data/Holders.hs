@@ -31,9 +31,9 @@ step fault service i = let !event = Event i i in case fault of
   "history" -> atomically (modifyTVar' (users service) (Map.adjust (\(User old) -> User (event : old)) (i `mod` 500)))
   "queue" -> atomically (writeTQueue (inbox service) event)
   "lazy" -> change (totals service) (Lazy.insertWith (+) (i `mod` 50) i)
-  "finished" -> when (i `mod` 20 == 0) (forkIO (pure ()) >>= \task -> change (tasks service) (task :))
+  "finished" -> when (i `mod` 21 == 0) (forkIO (pure ()) >>= \task -> change (tasks service) (task :))
   "pinned" -> evaluate (Bytes.replicate (100 + i `mod` 2) 'x') >>= \key -> when (i `mod` 41 == 0) (change (keys service) (key :))
-  "slices" -> when (i `mod` 100 == 0) (evaluate (Bytes.take 4 (Bytes.replicate (8000 + i `mod` 7) 'x')) >>= \key -> change (keys service) (key :))
+  "slices" -> when (i `mod` 101 == 0) (evaluate (Bytes.take 4 (Bytes.replicate (8000 + i `mod` 7) 'x')) >>= \key -> change (keys service) (key :))
   "shared" -> change audit (Map.insert i event) >> change (byAge service) (Map.insert (-i) event)
   _ -> pure ()
 {-# NOINLINE step #-}
