@@ -26,7 +26,7 @@ add_layer(parsers
   PUBLIC tsl::robin_map fmt::fmt Threads::Threads
   PRIVATE Boost::headers PkgConfig::elfutils PkgConfig::glib PkgConfig::rapidjson PkgConfig::xxhash PkgConfig::zstd protozero ZLIB::ZLIB Iconv::Iconv)
 add_layer(analysis PUBLIC heapscope_parsers PRIVATE Boost::headers)
-add_layer(render PUBLIC heapscope_analysis PRIVATE PkgConfig::pangocairo PkgConfig::rapidjson protozero ZLIB::ZLIB)
+add_layer(render PUBLIC heapscope_analysis PRIVATE PkgConfig::deflate PkgConfig::pangocairo PkgConfig::rapidjson protozero ZLIB::ZLIB)
 include(cmake/Page.cmake)
 add_layer(storage PUBLIC heapscope_analysis PRIVATE nlohmann_json::nlohmann_json tomlplusplus)
 add_layer(hp2ps PUBLIC heapscope_render PRIVATE Boost::headers)

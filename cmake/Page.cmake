@@ -4,7 +4,7 @@ find_program(NPM_PROGRAM npm REQUIRED)
 set(web ${PROJECT_SOURCE_DIR}/render/web)
 set(web_build ${PROJECT_BINARY_DIR}/web)
 file(GLOB web_sources CONFIGURE_DEPENDS ${web}/*.ts ${web}/*/*.css ${web}/page.html ${web}/components/*.ts
-                                        ${web}/sections/*.ts)
+                                        ${web}/model/*.ts ${web}/sections/*.ts)
 file(MAKE_DIRECTORY ${web_build})
 
 add_custom_command(

@@ -29,7 +29,8 @@ HeapFigures measure_bands(const Heap& heap, std::size_t band_count, SizesOf size
     const std::vector<double> widths = trapezoid_weights(censuses, &Census::time);
     figures.duration = censuses.back().time - censuses.front().time;
     const Seconds running = censuses.back().running_time() - censuses.front().running_time();
-    const Seconds middle = censuses.front().running_time() + running / 2;  // the weighted mean of the times
+    Seconds middle = 0;
+    for (std::size_t i = 0; i < censuses.size(); ++i) middle += weights[i] * censuses[i].running_time();
     double time_variance = 0;
     double passed = 0;
     for (std::size_t i = 0; i < censuses.size(); ++i) {

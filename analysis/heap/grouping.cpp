@@ -130,11 +130,7 @@ Census with_only(const Census& census, const std::vector<BandId>& new_ids, BandI
 
 }  // namespace
 
-Heap regrouped(const Heap& heap, Breakdown by) {
-    Heap result = with_merged_bands(heap, map_by_group(heap, by, {}));
-    result.breakdown = by;
-    return result;
-}
+BandMapping map_by_group(const Heap& heap, Breakdown by) { return map_by_group(heap, by, {}); }
 
 std::vector<Breakdown> possible_groupings(const Heap& heap) {
     using enum Breakdown;

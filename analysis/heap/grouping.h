@@ -13,8 +13,8 @@ namespace heapscope {
 /// band's group. Throws, naming what would work, if the profile cannot give that breakdown.
 void select_bands(Heap& heap, std::optional<Breakdown> by, const Filter& filter);
 
-/// A copy with its bands summed by one of those below.
-[[nodiscard]] Heap regrouped(const Heap& heap, Breakdown by);
+/// Sums the bands by one of those below.
+[[nodiscard]] BandMapping map_by_group(const Heap& heap, Breakdown by);
 
 /// The breakdowns other than its own that `select_bands` can give for this heap.
 [[nodiscard]] std::vector<Breakdown> possible_groupings(const Heap& heap);

@@ -97,13 +97,17 @@ std::vector<double> totals_of(const Heap& heap, std::span<const BandId> bands) {
     return totals;
 }
 
-Layers choose_layers(const Heap& heap, const HeapFigures& figures, std::optional<std::size_t> top, LayerOrder order) {
+std::vector<BandId> rank_by_importance(const Heap& heap, const HeapFigures& figures, std::size_t top) {
     const auto importance = [&](BandId id) {
         const BandFigures& band = figures.bands[id];
         return band.mean / std::max(figures.mean, 1.0) +
                static_cast<double>(band.peak) / std::max(static_cast<double>(figures.peak), 1.0);
     };
-    std::vector<BandId> chosen = rank_bands(heap, importance, top.value_or(15));
+    return rank_bands(heap, importance, top);
+}
+
+Layers choose_layers(const Heap& heap, const HeapFigures& figures, std::optional<std::size_t> top, LayerOrder order) {
+    std::vector<BandId> chosen = rank_by_importance(heap, figures, top.value_or(15));
     if (!top && !chosen.empty()) {
         const Bytes hairline = figures.bands[chosen.front()].peak / 200;
         const auto invisible = [&](BandId id) { return figures.bands[id].peak < hairline; };

@@ -43,8 +43,10 @@ struct Layers {
 [[nodiscard]] std::vector<double> totals_of(const Heap& heap);
 [[nodiscard]] std::vector<double> totals_of(const Heap& heap, std::span<const BandId> bands);
 
-/// The `top` bands that matter most, whether by area or by a brief peak, and the remainder.
-/// Without `top`, up to 15 that are thick enough to see.
+/// The `top` bands that matter most, whether by area or by a brief peak.
+[[nodiscard]] std::vector<BandId> rank_by_importance(const Heap& heap, const HeapFigures& figures, std::size_t top);
+
+/// Those bands, and the remainder. Without `top`, up to 15 that are thick enough to see.
 [[nodiscard]] Layers choose_layers(const Heap& heap, const HeapFigures& figures, std::optional<std::size_t> top,
                                    LayerOrder order);
 

@@ -1,6 +1,7 @@
 // What keeps memory alive, as a programmer would say it.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,6 +31,13 @@ struct Step {
 };
 
 using Path = std::vector<Step>;
+
+/// The step nearest to the holder that has a source line, or null.
+[[nodiscard]] inline const Step* last_step_with_line(const Path& path) {
+    const auto step =
+        std::find_if(path.rbegin(), path.rend(), [](const Step& each) { return each.source.line().has_value(); });
+    return step != path.rend() ? &*step : nullptr;
+}
 
 struct Content {
     Name name;

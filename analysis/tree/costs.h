@@ -22,19 +22,22 @@ void rank_costs(std::vector<CentreCost>& costs, const CallTree& tree, Metric met
 /// cost and its callees'.
 class CallGraph {
 public:
-    explicit CallGraph(const CallTree& tree);
-
-    // Costliest first.
-    [[nodiscard]] std::vector<CentreCost> callers_of(CentreId centre, Metric metric) const;
-    [[nodiscard]] std::vector<CentreCost> callees_of(CentreId centre, Metric metric) const;
-
-private:
     struct Edge {
         CentreId caller;
         CentreId callee;
         Cost for_callee;
         Cost for_caller;
     };
+
+    explicit CallGraph(const CallTree& tree);
+
+    [[nodiscard]] const std::vector<Edge>& edges() const { return edges_; }
+
+    // Costliest first.
+    [[nodiscard]] std::vector<CentreCost> callers_of(CentreId centre, Metric metric) const;
+    [[nodiscard]] std::vector<CentreCost> callees_of(CentreId centre, Metric metric) const;
+
+private:
     const CallTree& tree_;
     std::vector<Edge> edges_;
     std::vector<std::vector<std::uint32_t>> edges_at_;  // by centre, at either end

@@ -113,22 +113,6 @@ std::vector<Frame> frames_of(const CallTree& tree, Metric metric, Direction dire
     return frames;
 }
 
-std::vector<Frame> prune_further(const std::vector<Frame>& frames, double least_share) {
-    std::vector<Frame> kept;
-    for (const Frame& frame : frames) {
-        const bool after_sum = !kept.empty() && kept.back().merged > 0;
-        if (after_sum && frame.depth > kept.back().depth) continue;
-        if (frame.merged == 0 && (kept.empty() || frame.total >= least_share * frames.front().total)) {
-            kept.push_back(frame);
-            continue;
-        }
-        if (!after_sum || frame.depth != kept.back().depth) kept.push_back({.depth = frame.depth});
-        kept.back().self = kept.back().total += frame.total;
-        kept.back().merged += std::max<std::size_t>(frame.merged, 1);
-    }
-    return kept;
-}
-
 std::vector<Frame> hottest_path(const CallTree& tree, Metric metric) {
     Expander expander(tree, metric, Direction::TopDown);
     std::vector<Frame> path;

@@ -28,9 +28,6 @@ struct Pruning {
 /// In pre-order from one root, with the largest sibling first. Totals are kept at every frame.
 [[nodiscard]] std::vector<Frame> frames_of(const CallTree& tree, Metric metric, Direction direction, Pruning pruning);
 
-/// The same frames with a higher least share, without going back to the tree.
-[[nodiscard]] std::vector<Frame> prune_further(const std::vector<Frame>& frames, double least_share);
-
 /// From the root, always into the costliest callee, for as long as that costs more than the frame itself.
 [[nodiscard]] std::vector<Frame> hottest_path(const CallTree& tree, Metric metric);
 

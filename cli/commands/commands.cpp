@@ -16,6 +16,7 @@ void add_commands(CLI::App& app, Status& status, std::vector<std::string> progra
     add_summary(app);
     add_leaks(app);
     add_retainers(app);
+    add_annotate(app);
     add_diff(app);
     add_check(app, status);
     add_flame(app);

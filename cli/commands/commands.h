@@ -15,6 +15,7 @@ void add_record(CLI::App& app, std::vector<std::string> program);
 void add_watch(CLI::App& app);
 void add_snapshot(CLI::App& app);
 void add_retainers(CLI::App& app);
+void add_annotate(CLI::App& app);
 void add_chart(CLI::App& app);
 void add_summary(CLI::App& app);
 void add_leaks(CLI::App& app);

@@ -6,6 +6,7 @@
 #include "cli/options/input.h"
 #include "cli/options/picture.h"
 #include "cli/options/policy.h"
+#include "cli/options/sources.h"
 #include "parsers/error.h"
 #include "render/chart/leak_chart.h"
 
@@ -17,11 +18,13 @@ struct LeaksCommand {
     DocumentOptions output;
     PolicyOptions rules;
     PictureOptions picture;
+    std::vector<std::string> source_roots;
     std::optional<std::size_t> top;
 
     void run() {
         const bool drawing = picture.prepare_beside_text(input.files);
         const Policy policy = rules.load();
+        Sources sources(source_roots);
         const Analysis run = input.load();
         const Comparison comparison = compare(run, {}, policy);
         if (drawing && run.live_heap() == nullptr)
@@ -31,7 +34,7 @@ struct LeaksCommand {
                 run.profile().file);
         if (drawing)
             picture.draw(LeakChart{picture.heading(run.profile(), "leaks"), run, comparison.leaks, picture.palette});
-        output.print(describe_leaks(run, comparison, top.value_or(10)));
+        output.print(describe_leaks(run, comparison, top.value_or(10), sources.lookup()));
     }
 };
 
@@ -43,6 +46,7 @@ void add_leaks(CLI::App& app) {
     leaks->input.add_files(command);
     leaks->output.add_to(command);
     add_top(command, leaks->top, "How many findings to list (default: 10)");
+    add_source_roots(command, leaks->source_roots);
     leaks->rules.add_leak_rules(command);
     leaks->input.add_selection(command);
     leaks->picture.add_to(command, "Also draw the suspects and their trend, as .svg, .png, .pdf, .ps or .eps");

@@ -11,6 +11,7 @@
 #include "cli/options/document.h"
 #include "cli/options/input.h"
 #include "cli/options/policy.h"
+#include "cli/options/sources.h"
 #include "parsers/error.h"
 #include "parsers/quantity.h"
 #include "parsers/run_folder.h"
@@ -28,6 +29,7 @@ struct RecordCommand {
     bool repeatable = false;
     std::optional<Seconds> time_limit;
     bool watch = false;
+    std::vector<std::string> source_roots;
     PolicyOptions rules;
     DocumentOptions output;
 
@@ -35,6 +37,7 @@ struct RecordCommand {
         if (arguments.empty()) throw Error("name the program after --, as in heapscope record -- ./app ARGUMENT...");
         if (repeatable && !request.census_every) request.census_every = usual_census_allocation;
         const Policy policy = rules.load();
+        Sources sources(source_roots);
         const Command program = program_behind(arguments, request);
         const std::string name = std::filesystem::path(program.arguments.front()).filename();
         const Build build = probe_build(program);
@@ -54,7 +57,7 @@ struct RecordCommand {
         if (!snapshot_trouble.empty()) print_warning("snapshots could not be taken to the end: " + snapshot_trouble);
         std::optional<Document> verdict;
         try {
-            if (!folder.profiles().empty()) verdict = conclude(folder, executable, policy);
+            if (!folder.profiles().empty()) verdict = conclude(folder, executable, policy, sources.lookup());
         } catch (const Error& error) {
             print_warning(error.what());
         }
@@ -76,14 +79,14 @@ struct RecordCommand {
     }
 
     /// Adds the page to the folder.
-    [[nodiscard]] Document conclude(const NewRunFolder& folder, const std::string& executable,
-                                    const Policy& policy) const {
+    [[nodiscard]] Document conclude(const NewRunFolder& folder, const std::string& executable, const Policy& policy,
+                                    const SourceLookup& sources) const {
         const Analysis run(folder.read_with_names(executable), {});
         const auto comparison = std::async(std::launch::async, [&] { return compare(run, {}, policy); }).share();
         OutputFile page(folder.path() / "report.html");
-        write_page(run, comparison, std::nullopt, page.sink());
+        write_page(run, comparison, std::nullopt, {}, page.sink());
         page.commit();
-        return request.time_only ? describe_summary(run, {}) : describe_leaks(run, comparison.get(), 10);
+        return request.time_only ? describe_summary(run, {}) : describe_leaks(run, comparison.get(), 10, sources);
     }
 };
 
@@ -117,6 +120,7 @@ void add_record(CLI::App& app, std::vector<std::string> program) {
     command.add_flag("--no-snapshots", record->request.no_snapshots, "Take no snapshots, and never trace the program");
     command.add_flag("--watch", record->watch, "Show the heap while the program runs");
     record->output.add_to(command);
+    add_source_roots(command, record->source_roots);
     record->rules.add_leak_rules(command);
 
     command.allow_extras();

@@ -15,6 +15,13 @@ SourceSpan::SourceSpan(std::string text) : text_(std::move(text)) {
         std::from_chars(text_.data() + digits, text_.data() + text_.size(), line_);
 }
 
+std::uint32_t SourceSpan::last_line() const {
+    std::uint32_t last = line_;
+    if (const std::size_t end = text_.find(")-(", file_length_); end != std::string::npos)
+        std::from_chars(text_.data() + end + 3, text_.data() + text_.size(), last);
+    return std::max(last, line_);
+}
+
 std::string SourceSpan::file_and_line() const { return line() ? fmt::format("{}:{}", file(), line_) : text_; }
 
 }  // namespace heapscope

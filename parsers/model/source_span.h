@@ -20,6 +20,8 @@ public:
     [[nodiscard]] bool known() const { return !text_.empty() && text_.front() != '<'; }
     [[nodiscard]] std::string_view file() const { return std::string_view(text_).substr(0, file_length_); }
     [[nodiscard]] std::optional<std::uint32_t> line() const { return line_ > 0 ? std::optional(line_) : std::nullopt; }
+    /// The same as the first, unless the span says otherwise. 0 if there is no line.
+    [[nodiscard]] std::uint32_t last_line() const;
     /// `src/A.hs:22`, which is all that a reader or an editor needs.
     [[nodiscard]] std::string file_and_line() const;
 

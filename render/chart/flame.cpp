@@ -55,39 +55,38 @@ Pruning flame_pruning(std::optional<Size> size) {
                      : most_rows};
 }
 
+FrameColours::FrameColours(const std::map<std::string, double>& module_sizes, Palette palette) : palette_(palette) {
+    std::vector<FillRequest> requests;
+    for (const auto& [module, size] : module_sizes) {
+        if (!module.empty() && module != "MAIN") requests.push_back({module, size});
+    }
+    std::ranges::stable_sort(requests, std::greater{}, &FillRequest::weight);
+    if (requests.size() < 2 || palette != Palette::Colour || requests[1].weight <= 0.03 * requests[0].weight) return;
+    requests = first_of(std::move(requests), 8);
+    const std::vector<Fill> fills = assign_fills(requests, palette, Touching::All);
+    for (std::size_t i = 0; i < requests.size(); ++i) key.emplace_back(requests[i].key, tint(fills[i].colour));
+}
+
+Colour FrameColours::of(const CostCentre& centre) const {
+    if (centre.is_remainder) return plain_frame;
+    const double shade = static_cast<double>(stable_hash(centre.label) % 101) / 100;
+    if (palette_ == Palette::Grey) return blend(Colour{0xB4B4B4}, Colour{0xDADADA}, shade);
+    if (key.empty()) return blend(Colour{0xF29E74}, Colour{0xF7DC8F}, shade);
+    const auto known = std::ranges::find(key, centre.module, &std::pair<std::string, Colour>::first);
+    return known == key.end() ? Colour{0xD5D2C8} : known->second;
+}
+
 FlameGraph flame_of(const CallTree& tree, const std::vector<Frame>& frames, Direction direction, Palette palette) {
     std::map<std::string, double> module_sizes;
     for (const Frame& frame : frames) {
-        if (frame.centre == no_id) continue;
-        if (const std::string& module = tree.centres[frame.centre].module; !module.empty() && module != "MAIN")
-            module_sizes[module] += frame.total;
+        if (frame.centre != no_id) module_sizes[tree.centres[frame.centre].module] += frame.total;
     }
-    std::vector<FillRequest> requests;
-    for (const auto& [module, size] : module_sizes) requests.push_back({module, size});
-    std::ranges::stable_sort(requests, std::greater{}, &FillRequest::weight);
-    const bool by_module =
-        requests.size() > 1 && palette == Palette::Colour && requests[1].weight > 0.03 * requests[0].weight;
-
-    FlameGraph graph{.hanging = direction == Direction::BottomUp};
-    std::map<std::string, Colour> module_colours;
-    if (by_module) {
-        requests = first_of(std::move(requests), 8);
-        const std::vector<Fill> fills = assign_fills(requests, palette, Touching::All);
-        for (std::size_t i = 0; i < requests.size(); ++i)
-            module_colours.insert(graph.key.emplace_back(requests[i].key, tint(fills[i].colour)));
-    }
-    const auto colour_of_centre = [&](const CostCentre& centre) {
-        if (centre.is_remainder) return plain_frame;
-        const double shade = static_cast<double>(stable_hash(centre.label) % 101) / 100;
-        if (palette == Palette::Grey) return blend(Colour{0xB4B4B4}, Colour{0xDADADA}, shade);
-        if (!by_module) return blend(Colour{0xF29E74}, Colour{0xF7DC8F}, shade);
-        const auto known = module_colours.find(centre.module);
-        return known == module_colours.end() ? Colour{0xD5D2C8} : known->second;
-    };
+    const FrameColours colours(module_sizes, palette);
+    FlameGraph graph{.hanging = direction == Direction::BottomUp, .key = colours.key};
     for (const Frame& frame : frames) {
         graph.boxes.push_back({frame_label(frame, tree), format_percent(100 * frame.total / frames.front().total),
                                frame.depth, frame.total,
-                               frame.centre == no_id ? plain_frame : colour_of_centre(tree.centres[frame.centre])});
+                               frame.centre == no_id ? plain_frame : colours.of(tree.centres[frame.centre])});
     }
     return graph;
 }

@@ -22,10 +22,21 @@ struct FlameGraph {
     std::vector<std::pair<std::string, Colour>> key;
 };
 
+/// Frames are tinted by module, or by name if there is only one module.
+class FrameColours {
+public:
+    FrameColours(const std::map<std::string, double>& module_sizes, Palette palette);
+    [[nodiscard]] Colour of(const CostCentre& centre) const;
+
+    std::vector<std::pair<std::string, Colour>> key;  // of the largest modules
+
+private:
+    Palette palette_;
+};
+
 /// What a flame graph of this size can show.
 [[nodiscard]] Pruning flame_pruning(std::optional<Size> size);
 
-/// Frames are tinted by module, or by name if there is only one module.
 [[nodiscard]] FlameGraph flame_of(const CallTree& tree, const std::vector<Frame>& frames, Direction direction,
                                   Palette palette);
 

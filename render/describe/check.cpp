@@ -109,6 +109,7 @@ Table cause_table(const std::vector<Culprit>& culprits, std::vector<Case>& annot
         const RuleResult& result = *culprit.result;
         Finding finding = describe_result(result, culprit.scenario->runs.front());
         finding.headline.insert(0, prefix_of(*culprit.scenario));
+        if (!finding.band && result.culprit) finding.band = result.culprit->key;
         if (!result.leak && culprit.holder != nullptr)
             finding.details.push_back(fmt::format("Most of that is kept by {}.", path_words(culprit.holder->path)));
         if (result.rule == Rule::Total && result.verdict == Verdict::Fail)

@@ -1,5 +1,6 @@
 #include "render/describe/events.h"
 
+#include "render/document/rich_text.h"
 #include "render/text/quantities.h"
 
 namespace heapscope {
@@ -24,6 +25,13 @@ Section describe_phases(const Phases& phases) {
         table.rest = {
             count_of(phases.rest_count, "shorter phase"), {}, rest.length, rest.allocated, rest.paused, rest.peak};
     return {.tables = {std::move(table)}};
+}
+
+std::string ticky_verdict(const TickyRanking& ranking) {
+    if (ranking.counters.empty() || ranking.total.allocated <= 0) return "";
+    const TickyCounter& first = ranking.counters.front();
+    return fmt::format("The ticky counters saw {} allocated, led by {} with {}.", format_bytes(ranking.total.allocated),
+                       quote_name(first.name), format_percent(100 * first.allocated / ranking.total.allocated));
 }
 
 Section describe_ticky(const TickyRanking& ranking) {

@@ -117,18 +117,6 @@ Row holder_row(const Holder& holder) {
             path_table(holder.sharer)};
 }
 
-std::string object_words(const Content& content) {
-    if (content.band == pinned_waste_band) return "unused space in pinned blocks";
-    if (content.band == "STACK") return content.count > 0 ? "stack chunks" : "stack frames";
-    if (contains(content.band, "MUT_ARR_PTRS")) return "arrays";
-    if (content.band == "ARR_WORDS") return "byte arrays";
-    if (content.band.starts_with("FUN")) return "closures";
-    if (content.band.starts_with("THUNK")) return "thunks";
-    const auto* const closure = content.name.as<Name::Closure>();
-    if (closure == nullptr) return quote_name(content.name);
-    return closure->object.name == ":" ? "list cells" : quote_name(std::string(closure->object.name));
-}
-
 std::string content_words(const Content& content, bool of_growth) {
     const std::string size = format_bytes(of_growth ? content.growth : content.bytes);
     const std::int64_t count = of_growth ? content.count_growth : content.count;
@@ -159,6 +147,20 @@ std::string contents_words(const Holder& holder) {
                        format_bytes(holder.retained));
 }
 
+}  // namespace
+
+std::string object_words(const Content& content) {
+    if (content.band == pinned_waste_band) return "unused space in pinned blocks";
+    if (content.band == "STACK") return content.count > 0 ? "stack chunks" : "stack frames";
+    if (contains(content.band, "MUT_ARR_PTRS")) return "arrays";
+    if (content.band == "ARR_WORDS") return "byte arrays";
+    if (content.band.starts_with("FUN")) return "closures";
+    if (content.band.starts_with("THUNK")) return "thunks";
+    const auto* const closure = content.name.as<Name::Closure>();
+    if (closure == nullptr) return quote_name(content.name);
+    return closure->object.name == ":" ? "list cells" : quote_name(std::string(closure->object.name));
+}
+
 std::string holders_verdict(const Holders& found, const std::vector<std::string>& of) {
     const std::string objects = count_of(static_cast<std::size_t>(found.objects), "object");
     if (!of.empty()) {
@@ -184,8 +186,6 @@ std::string holders_verdict(const Holders& found, const std::vector<std::string>
                        format_bytes(found.total), format_seconds(*found.earlier_time), format_seconds(found.time),
                        rest);
 }
-
-}  // namespace
 
 std::string_view advice_for(Cause cause) { return words_for(cause).advice; }
 

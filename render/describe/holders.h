@@ -9,6 +9,12 @@ namespace heapscope {
 /// `of` has the patterns that were asked for, if any.
 [[nodiscard]] Document describe_holders(const Analysis& run, const Holders& found, const std::vector<std::string>& of);
 
+/// What the heap holds or gained, in a sentence.
+[[nodiscard]] std::string holders_verdict(const Holders& found, const std::vector<std::string>& of);
+
+/// Such as `list cells` or a constructor's name, as rich text.
+[[nodiscard]] std::string object_words(const Content& content);
+
 /// Its path in the headline, and then its contents and who shares them.
 [[nodiscard]] Finding describe_holder(const Holder& holder);
 

@@ -52,8 +52,6 @@ Table data_table(const CallTree& tree, const Hotspots& all, std::string_view nou
     return table;
 }
 
-}  // namespace
-
 Table ranking_table(const CallTree& tree, const Hotspots& hotspots, std::string_view noun) {
     const Metric metric = hotspots.metric;
     Table table{.label = pareto_sentence(hotspots, noun),
@@ -89,6 +87,8 @@ Table ranking_table(const CallTree& tree, const Hotspots& hotspots, std::string_
     }
     return table;
 }
+
+}  // namespace
 
 std::string pareto_sentence(const Hotspots& hotspots, std::string_view noun) {
     const Pareto& pareto = hotspots.pareto;

@@ -9,8 +9,6 @@ namespace heapscope {
 /// `noun` is what the cost centres stand for after grouping.
 void add_hotspots(Section& section, const CallTree& tree, const TreeSummary& summary, std::string_view noun);
 
-/// For people: the hotspots by one metric.
-[[nodiscard]] Table ranking_table(const CallTree& tree, const Hotspots& hotspots, std::string_view noun);
 /// The Pareto set and its leader, as rich text.
 [[nodiscard]] std::string hotspot_verdict(const CallTree& tree, const TreeSummary& summary);
 /// `4 of 212 cost centres take 83% of the time`.

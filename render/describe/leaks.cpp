@@ -12,6 +12,7 @@
 #include "analysis/stable_key.h"
 #include "parsers/unicode.h"
 #include "render/describe/advice.h"
+#include "render/describe/annotate.h"
 #include "render/describe/band_notes.h"
 #include "render/describe/holders.h"
 #include "render/describe/resources.h"
@@ -92,18 +93,26 @@ std::string why_it_cannot_tell(const Analysis& run) {
         count_of(count, "census"), suggested_interval(*heap));
 }
 
-Finding describe_leak(const Leak& leak, const Analysis& run) {
+Finding describe_leak(const Leak& leak, const Analysis& run, const SourceLookup& sources) {
     const Heap& heap = *run.live_heap();
     const Band& band = heap.bands[leak.suspects.front().band];
-    Finding finding{.headline = leak_headline(leak, heap)};
-    if (band.source.known())
-        finding.details.push_back(fmt::format("Made at {}.", quote_name(Name::of_location(band.source))));
+    Finding finding{.headline = leak_headline(leak, heap), .band = band.name};
+    if (band.source.known()) {
+        const std::string code = code_at(band.source, binding_of(band.name), sources);
+        finding.details.push_back(fmt::format("Made at {}{}", quote_name(Name::of_location(band.source)),
+                                              code.empty() ? "." : ": " + quote_code(code)));
+    }
     const std::vector<const Holder*> holders = run.holders_of(leak);
     const Holder* const holder = holders.empty() ? nullptr : holders.front();
     if (holder != nullptr) {
         const Finding kept = describe_holder(*holder);
         finding.details.push_back((holder->growth ? "Between two snapshots, " : "") + kept.headline);
         finding.details.insert(finding.details.end(), kept.details.begin(), kept.details.end());
+        const Step* const step = last_step_with_line(holder->path);
+        if (const std::string code = step != nullptr ? code_at(step->source, step->name, sources) : ""; !code.empty())
+            finding.details.push_back(fmt::format("What keeps it comes from {}: {}",
+                                                  quote_name(Name::of_location(step->source.file_and_line())),
+                                                  quote_code(code)));
         for (const Holder* const other : std::span(holders).subspan(1))
             finding.details.push_back("Also, " + describe_holder(*other).headline);
     }
@@ -167,6 +176,7 @@ void add_resource_row(Table& table, const RuleResult& result, const Analysis& ru
                           plain_text(fmt::format("{} {}", finding.headline, fmt::join(finding.details, " "))),
                           {},
                           {},
+                          {},
                           {}});
 }
 
@@ -182,8 +192,15 @@ std::vector<RuleResult> with_resources(std::vector<RuleResult> results, const Le
     return results;
 }
 
+/// The line that makes a leak's band, or else the last line of its holder's path. Empty if neither is found.
+std::string guilty_line(const Band& band, const std::vector<const Holder*>& holders, const SourceLookup& sources) {
+    const std::string code = code_at(band.source, binding_of(band.name), sources);
+    const Step* const step = holders.empty() ? nullptr : last_step_with_line(holders.front()->path);
+    return code.empty() && step != nullptr ? code_at(step->source, step->name, sources) : code;
+}
+
 Table table_of(std::string key, const std::string& label, const std::vector<RuleResult>& results, const Analysis& run,
-               std::size_t top) {
+               std::size_t top, const SourceLookup& sources) {
     Table table{.key = std::move(key),
                 .label = label,
                 .columns = {{"band"},
@@ -199,7 +216,8 @@ Table table_of(std::string key, const std::string& label, const std::vector<Rule
                             {"explanation"},
                             {"doubt"},
                             {"holder"},
-                            {"other_holders"}}};
+                            {"other_holders"},
+                            {"source_text"}}};
     for (const RuleResult& result : first_of(results, top)) {
         if (!result.leak) {
             add_resource_row(table, result, run);
@@ -216,7 +234,7 @@ Table table_of(std::string key, const std::string& label, const std::vector<Rule
             growths.push_back(std::round(suspect.growth));
         }
         const std::vector<const Holder*> holders = run.holders_of(leak);
-        Finding finding = describe_finding(result, run);
+        Finding finding = describe_finding(result, run, sources);
         if (leak.doubt == Doubt::None)
             finding.details.push_back(fmt::format("Confidence: {}. The growth is {} of the mean heap.", confidence,
                                                   format_percent(100 * leak.growth / run.live_figures().mean)));
@@ -228,7 +246,8 @@ Table table_of(std::string key, const std::string& label, const std::vector<Rule
                               plain_text(fmt::format("{}", fmt::join(finding.details, " "))),
                               if_given(doubt_keys.at(static_cast<std::size_t>(leak.doubt))),
                               holders.empty() ? Value() : holders_value(std::span(holders).first(1), true),
-                              holders_value(std::span(holders).subspan(holders.empty() ? 0 : 1), false)});
+                              holders_value(std::span(holders).subspan(holders.empty() ? 0 : 1), false),
+                              if_given(guilty_line(band, holders, sources))});
         table.findings.push_back(std::move(finding));
     }
     if (const auto rest = std::span(results).subspan(table.rows.size()); !rest.empty()) {
@@ -298,9 +317,9 @@ std::string leak_headline(const Leak& leak, const Heap& heap) {
                        growth, since, rate);
 }
 
-Finding describe_finding(const RuleResult& result, const Analysis& run) {
+Finding describe_finding(const RuleResult& result, const Analysis& run, const SourceLookup& sources) {
     if (!result.leak) return describe_resource_leak(*result.resource, run);
-    Finding finding = describe_leak(*result.leak, run);
+    Finding finding = describe_leak(*result.leak, run, sources);
     if (result.resource) {
         const Finding threads = describe_resource_leak(*result.resource, run);
         finding.details.insert(
@@ -310,7 +329,8 @@ Finding describe_finding(const RuleResult& result, const Analysis& run) {
     return finding;
 }
 
-Document describe_leaks(const Analysis& run, const Comparison& comparison, std::size_t top) {
+Document describe_leaks(const Analysis& run, const Comparison& comparison, std::size_t top,
+                        const SourceLookup& sources) {
     constexpr std::array verdict_words{"clean", "inconclusive", "leak"};
     const LeakVerdict& leaks = comparison.leaks;
     Document document = start_document(run.profile(), "leaks");
@@ -330,9 +350,9 @@ Document describe_leaks(const Analysis& run, const Comparison& comparison, std::
         {.facts = {{{"verdict"}, verdict_words.at(static_cast<std::size_t>(leaks.verdict))},
                    {{"leak_count", "", Unit::Count}, failing.size()},
                    {{"clock"}, heap != nullptr ? Value(clock_words(heap->clock)) : Value()}},
-         .tables = {table_of("leaks", "Findings, worst first", failing, run, top),
+         .tables = {table_of("leaks", "Findings, worst first", failing, run, top, sources),
                     table_of("observations", "Growth that is not called a leak",
-                             with_resources(leaks.observed, leaks, Verdict::Pass, run), run, top),
+                             with_resources(leaks.observed, leaks, Verdict::Pass, run), run, top, sources),
                     describe_rising_counts(run.profile())}});
     return document;
 }

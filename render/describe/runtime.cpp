@@ -1,6 +1,7 @@
 #include "render/describe/runtime.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -112,6 +113,18 @@ Table pause_table(const RuntimeFigures& figures) {
 }
 
 }  // namespace
+
+std::string runtime_verdict(const Analysis& run) {
+    const RuntimeFigures& figures = run.runtime_figures();
+    std::vector<std::string> parts;
+    if (const auto& peak = run.memory().peak)
+        parts.push_back(fmt::format("The run held up to {}, of which {} was live data.", format_bytes(peak->total()),
+                                    format_bytes(peak->size_of(MemoryPart::Live))));
+    if (figures.gc_share)
+        parts.push_back(
+            fmt::format("Garbage collection took {} of its time.", format_percent(100 * *figures.gc_share)));
+    return fmt::format("{}", fmt::join(parts, " "));
+}
 
 Section describe_runtime(const Analysis& run) {
     const RuntimeFigures& figures = run.runtime_figures();

@@ -94,6 +94,7 @@ using Row = std::vector<Value>;
 struct Finding {
     std::string headline;
     std::vector<std::string> details;
+    std::optional<Name> band;  // that it is about, or that band's stable key
 };
 
 struct Table {

@@ -54,6 +54,10 @@ std::string quote_name(const Name& name) {
     return name_mark + shorten_names({name}, has_callers ? 40 : 70, terminal_width).front() + name_mark;
 }
 
+std::string quote_code(std::string_view line) {
+    return name_mark + cut_to_width(line, 160, terminal_width) + name_mark;
+}
+
 Name name_of(const Value& value, Unit unit) {
     const Name* const name = std::get_if<Name>(&value.content);
     if (name == nullptr) return format_value(value, unit);

@@ -13,6 +13,9 @@ namespace heapscope {
 /// way.
 [[nodiscard]] std::string quote_name(const Name& name);
 
+/// The same for a line of source.
+[[nodiscard]] std::string quote_code(std::string_view line);
+
 using Formatter = std::function<std::string(std::string_view)>;
 /// Formats the words one way, and the names in it another.
 [[nodiscard]] std::string format_rich_text(std::string_view rich_text, const Formatter& words, const Formatter& name);

@@ -10,7 +10,22 @@
 namespace heapscope {
 namespace {
 
+std::string_view kind_of(Unit unit) {
+    switch (unit) {
+        case Unit::Name: return "name";
+        case Unit::Source: return "source";
+        case Unit::Indented: return "code";
+        case Unit::Text: return "text";
+        case Unit::Sparkline: return "picture";
+        default: return "number";
+    }
+}
+
 void write_cell(CompactJson& json, const Value& value, Unit unit) {
+    if (const auto* const series = std::get_if<std::vector<double>>(&value.content)) {
+        json.object([&] { json.key("series").numbers(*series); });
+        return;
+    }
     const std::string text = format_value(value, unit).substr(0, 2000);
     const auto* const whole = std::get_if<std::int64_t>(&value.content);
     const auto* const real = std::get_if<double>(&value.content);
@@ -18,12 +33,7 @@ void write_cell(CompactJson& json, const Value& value, Unit unit) {
         json.text(text);
         return;
     }
-    json.array([&] {
-        json.text(text);
-        json.raw(fmt::format("{:.7g}", whole != nullptr       ? static_cast<double>(*whole)
-                                       : std::isfinite(*real) ? *real
-                                                              : 0));  // only to sort by
-    });
+    json.array([&] { json.text(text).number(whole != nullptr ? static_cast<double>(*whole) : *real); });
 }
 
 }  // namespace
@@ -51,9 +61,7 @@ void write_table(CompactJson& json, const Table& table) {
             const Field& column = table.columns[i];
             json.object([&] {
                 json.key("label").text(column.label);
-                json.key("kind").text(column.unit == Unit::Name || column.unit == Unit::Source ? "name"
-                                      : column.unit == Unit::Text                              ? "text"
-                                                                                               : "number");
+                json.key("kind").text(kind_of(column.unit));
             });
         });
         json.key("rows").array(table.rows, write_row);
@@ -83,19 +91,6 @@ void write_section(CompactJson& json, const Section& section) {
 
 void write_colour(CompactJson& json, Colour colour) {
     json.text(fmt::format("#{:06x}", static_cast<std::uint32_t>(colour)));
-}
-
-void write_runs(CompactJson& json, std::span<const double> values) {
-    // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative
-    const auto whole = [](double value) { return static_cast<std::int64_t>(std::max(0.0, value) + 0.5); };
-    json.array([&] {
-        for (std::size_t first = 0, end = 0; first < values.size(); first = end) {
-            const std::int64_t value = whole(values[first]);
-            while (end < values.size() && whole(values[end]) == value) ++end;
-            json.integer(value);
-            if (end - first > 1) json.integer(-static_cast<std::int64_t>(end - first - 1));
-        }
-    });
 }
 
 }  // namespace heapscope

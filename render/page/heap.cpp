@@ -1,226 +1,217 @@
 // The page's data on the heap.
-#include <algorithm>
 #include <array>
-#include <cmath>
-#include <future>
 #include <map>
+#include <set>
+#include <utility>
 
-#include "analysis/heap/downsample.h"
+#include "analysis/heap/courses.h"
 #include "analysis/heap/grouping.h"
-#include "render/chart/diff_chart.h"
+#include "analysis/stable_key.h"
 #include "render/describe/band_notes.h"
+#include "render/describe/holders.h"
 #include "render/page/parts.h"
 #include "render/text/words.h"
 
 namespace heapscope {
 namespace {
 
-constexpr std::size_t most_points = 2000;
+constexpr std::size_t most_bands = 20'000;
+constexpr std::size_t most_name_bytes = 8'000'000;
+constexpr std::size_t longest_name = 8000;
+constexpr std::size_t most_changes = 800'000;
+constexpr std::size_t bands_with_holders = 100;
+constexpr double label_width = 34;
 
-/// What one way of grouping the bands may add to the page.
-struct Allowance {
-    std::size_t name_bytes;
-    std::size_t buckets;
-};
-
-void write_timeline(CompactJson& json, const Heap& heap, const Downsampling& sampling) {
-    std::vector<double> totals;
+void write_clock(CompactJson& json, Clock clock) {
     constexpr std::array clocks{"mutator", "wall", "sequence"};
-    json.key("clock").text(clocks.at(static_cast<std::size_t>(heap.clock)));
-    json.key("clockLabel").text(clock_words(heap.clock));
-    json.key("times").array(sampling.picks, [&](std::size_t i) {
-        json.number(heap.censuses[i].time);
-        totals.push_back(static_cast<double>(heap.censuses[i].total));
+    json.key("clock").text(clocks.at(static_cast<std::size_t>(clock)));
+    json.key("clockLabel").text(clock_words(clock));
+}
+
+std::vector<BandId> bands_with_room(const Heap& heap, const HeapFigures& figures, Room room) {
+    std::vector<BandId> bands = rank_by_importance(heap, figures, room.of(most_bands));
+    std::size_t bytes = 0;
+    std::erase_if(bands, [&](BandId id) {
+        return (bytes += std::min(heap.bands[id].name.text().size(), longest_name)) > room.of(most_name_bytes);
     });
-    write_runs(json.key("totals"), totals);
-    if (sampling.picks.size() < heap.censuses.size()) {
-        json.key("weights").array(sampling.weights, [&](double weight) { json.raw(fmt::format("{:.5g}", weight)); });
-    } else if (heap.censuses.front().mutator_time) {
-        json.key("runningTimes").array(heap.censuses, [&](const Census& census) {
-            json.raw(fmt::format("{:.9g}", census.running_time()));
-        });
-    }
+    return bands;
 }
 
-void write_layer(CompactJson& json, const Layer& layer, const std::string& label, Fill fill,
-                 const Downsampling& sampling) {
-    std::vector<double> sizes;
-    for (const std::size_t i : sampling.picks) sizes.push_back(layer.sizes[i]);
-    json.key("label").text(label);
-    json.key("isRest").flag(layer.band.name.is_remainder());
-    write_colour(json.key("colour"), fill.colour);
-    write_runs(json.key("sizes"), sizes);
-}
-
-std::vector<std::string> labels_of(const Layers& layers) {
-    std::vector<Name> names;
-    for (const Layer& layer : layers.layers) names.push_back(layer.band.name);
-    return shorten_names(names, 34, terminal_width);
-}
-
-std::vector<std::size_t> peaks_of(const Layers& layers) {
-    std::vector<std::size_t> peaks;
-    for (const Layer& layer : layers.layers)
-        peaks.push_back(static_cast<std::size_t>(std::ranges::max_element(layer.sizes) - layer.sizes.begin()));
-    return peaks;
-}
-
-/// The drawn bands, and then the largest of the others for as long as there is room for their names.
-std::vector<BandId> listed_bands(const Heap& heap, const HeapFigures& figures, const std::vector<BandId>& drawn,
-                                 std::size_t name_bytes) {
-    constexpr std::size_t bytes_beside_name = 60;
-    std::vector<BandId> listed;
-    for (const BandId id :
-         rank_bands(heap, [&](BandId band) { return figures.bands[band].mean; }, name_bytes / bytes_beside_name)) {
-        const std::size_t bytes =
-            bytes_beside_name + heap.bands[id].name.text().size() + heap.bands[id].source.text().size();
-        if (bytes > name_bytes) break;
-        name_bytes -= bytes;
-        if (std::ranges::count(drawn, id) == 0) listed.push_back(id);
-    }
-    return listed;
-}
-
-class GroupingWriter {
-public:
-    GroupingWriter(const Heap& heap, const HeapFigures& figures, Allowance allowance)
-        : heap_(heap),
-          figures_(figures),
-          layers_(choose_layers(heap, figures_, std::nullopt, LayerOrder::Steady)),
-          sampling_(downsample(heap, most_points, peaks_of(layers_))),
-          allowance_(allowance) {}
-
-    std::string write() {
-        json_.object([&] {
-            json_.key("by").text(option_word(heap_.breakdown));
-            json_.key("label").text(breakdown_words(heap_.breakdown));
-            json_.key("censuses").number(static_cast<double>(heap_.censuses.size()));
-            write_timeline(json_, heap_, sampling_);
-            write_layers();
-            write_bands();
-            json_.key("notes").array(notes_,
-                                     [&](const BandNote& note) { json_.texts(std::array{note.what, note.advice}); });
-        });
-        return json_.take();
-    }
-
-private:
-    void write_layers() {
-        const std::vector<Fill> fills = assign_fills(fill_requests(layers_.layers, Palette::Colour), Palette::Colour);
-        const std::vector<std::string> labels = labels_of(layers_);
-        json_.key("layers").array([&] {
-            for (std::size_t i = 0; i < fills.size(); ++i) {
-                const Layer& layer = layers_.layers[i];
-                json_.object([&] {
-                    write_layer(json_, layer, labels[i], fills[i], sampling_);
-                    if (layer.id == no_id) return;
-                    json_.key("row").number(static_cast<double>(drawn_.size()));
-                    drawn_.push_back(layer.id);
-                });
-            }
-        });
-    }
-
-    void write_bands() {
-        const std::vector<BandId> others = listed_bands(heap_, figures_, drawn_, allowance_.name_bytes);
-        const std::size_t points = sampling_.picks.size();
-        const bool thinned = points < heap_.censuses.size();
-        // A bucket of one census needs no mean, so it takes half the room.
-        const std::size_t buckets_each =
-            std::max<std::size_t>(allowance_.buckets / std::max<std::size_t>(others.size(), 1), 4);
-        const std::size_t step =
-            !thinned && points <= 2 * buckets_each ? 1 : (points + buckets_each - 1) / buckets_each;
-        json_.key("bands").array([&] {
-            write_rows(drawn_, 1, thinned);
-            write_rows(others, step, thinned || step > 1);
-        });
-
-        double mean = figures_.mean;
-        std::size_t count = 0;
-        for (const Band& band : heap_.bands) count += band.count();
-        for (const auto& listed : {drawn_, others}) {
-            for (const BandId id : listed) mean -= figures_.bands[id].mean;
-            count -= listed.size();
+/// Those that `chart` gives, unless the comparison on the same page has given another.
+std::map<BandId, Colour> colours_of(const Analysis& run, const HeapPair* pair, const Alignment* alignment) {
+    const Layers layers = choose_layers(run.drawn_heap(), run.drawn_figures(), std::nullopt, LayerOrder::Steady);
+    std::vector<FillRequest> requests = fill_requests(layers.layers, Palette::Colour);
+    if (pair != nullptr) {
+        const HeapChart& shared = pair->sides.back();
+        for (std::size_t i = 0; i < shared.fills.size(); ++i) {
+            const Name& key = shared.layers.layers[i].band.name;
+            const auto same = std::ranges::find(layers.layers, key.text(), [&](const Layer& layer) {
+                return alignment->key_of(layer.band.name).text();
+            });
+            // One that only the comparison shows still takes its colour out of use.
+            FillRequest& request = same != layers.layers.end()
+                                       ? requests[static_cast<std::size_t>(same - layers.layers.begin())]
+                                       : requests.emplace_back();
+            request.fixed = shared.fills[i];
         }
-        json_.key("unlisted").number(static_cast<double>(count));
-        json_.key("unlistedMean").number(std::round(std::max(0.0, mean)));
     }
+    const std::vector<Fill> fills = assign_fills(requests, Palette::Colour);
+    std::map<BandId, Colour> colours;
+    for (std::size_t i = 0; i < layers.layers.size(); ++i) colours[layers.layers[i].id] = fills[i].colour;
+    return colours;
+}
 
-    /// As arrays, since there can be thousands.
-    void write_rows(const std::vector<BandId>& bands, std::size_t step, bool with_means) {
-        const std::vector<BucketSizes> buckets = bucket_sizes(heap_, sampling_, bands, step);
-        for (std::size_t i = 0; i < bands.size(); ++i) {
-            const Band& band = heap_.bands[bands[i]];
-            const BandFigures& figures = figures_.bands[bands[i]];
-            json_.array([&] {
-                json_.integer(band.name.number() ? std::int64_t{*band.name.number()} : -1);
-                json_.text(band.name.text().substr(0, 4000)).text(band.source.file_and_line());
-                json_.integer(note_of(band));
-                json_.integer(figures.peak);
-                json_.number(std::round(figures.mean));
-                json_.number(std::round(figures.fitted_growth));
-                json_.number(static_cast<double>(step));
-                write_runs(json_, buckets[i].highs);
-                if (with_means) write_runs(json_, buckets[i].means);
+/// The largest total of each stretch, each layer's peak, and both ends.
+std::vector<std::size_t> points_to_draw(const Layers& layers, std::size_t stretches) {
+    std::vector<double> totals(layers.times.size());
+    std::set<std::size_t> points{0, totals.size() - 1};
+    for (const Layer& layer : layers.layers) {
+        std::ranges::transform(totals, layer.sizes, totals.begin(), std::plus{});
+        points.insert(static_cast<std::size_t>(std::ranges::max_element(layer.sizes) - layer.sizes.begin()));
+    }
+    for (std::size_t first = 0, length = totals.size() / stretches + 1; first < totals.size(); first += length) {
+        const auto stretch = std::span(totals).subspan(first, std::min(length, totals.size() - first));
+        points.insert(first + static_cast<std::size_t>(std::ranges::max_element(stretch) - stretch.begin()));
+    }
+    return {points.begin(), points.end()};
+}
+
+/// The members that say what some bands are called and what they mean.
+void write_names(CompactJson& json, const Bands& bands, const std::vector<BandId>& ids, Breakdown breakdown) {
+    std::vector<Name> names;
+    for (const BandId id : ids) names.push_back(bands[id].name);
+    const std::vector<std::string> labels = shorten_names(names, label_width, terminal_width);
+    std::vector<BandNote> notes;
+    json.key("by").text(option_word(breakdown));
+    json.key("label").text(breakdown_words(breakdown));
+    json.key("bands").array([&] {
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            const std::optional<BandNote> note = note_on(names[i], breakdown);
+            const auto known = std::ranges::find(notes, note ? note->what : "", &BandNote::what) - notes.begin();
+            if (note && known == std::ssize(notes)) notes.push_back(*note);
+            json.array([&] {
+                json.integer(names[i].number() ? std::int64_t{*names[i].number()} : -1);
+                json.text(std::string_view(names[i].text()).substr(0, longest_name));
+                json.text(labels[i] == names[i].text() ? "" : labels[i]).text(bands[ids[i]].source.file_and_line());
+                json.integer(note ? known : -1);
             });
         }
-    }
+    });
+    json.key("notes").array(notes, [&](const BandNote& note) { json.texts(std::array{note.what, note.advice}); });
+}
 
-    std::int64_t note_of(const Band& band) {
-        const auto note = note_on(band.name, heap_.breakdown);
-        if (!note) return -1;
-        const auto [place, added] = note_indices_.try_emplace(note->what, std::ssize(notes_));
-        if (added) notes_.push_back(*note);
-        return place->second;
-    }
+void write_grouping(CompactJson& json, const Heap& heap, const std::vector<BandId>& listed, Breakdown by) {
+    const BandMapping mapping = map_by_group(heap, by);
+    std::vector<BandId> groups;
+    std::vector<std::uint32_t> rows(mapping.bands.size(), no_id);
+    json.object([&] {
+        json.key("groupOf").array(listed, [&](BandId id) {
+            std::uint32_t& row = rows[mapping.new_ids[id]];
+            if (row == no_id) row = static_cast<std::uint32_t>(groups.size());
+            if (row == groups.size()) groups.push_back(mapping.new_ids[id]);
+            json.integer(row);
+        });
+        write_names(json, mapping.bands, groups, by);
+    });
+}
 
-    const Heap& heap_;
-    const HeapFigures& figures_;
-    Layers layers_;
-    Downsampling sampling_;
-    Allowance allowance_;
-    CompactJson json_;
-    std::vector<BandId> drawn_;
-    std::vector<BandNote> notes_;
-    std::map<std::string_view, std::int64_t> note_indices_;
-};
+void write_censuses(CompactJson& json, const Heap& heap, const Courses& courses) {
+    const auto write_each = [&](const char* key, auto value_of) {
+        json.key(key).array(courses.censuses,
+                            [&](std::size_t i) { json.number(static_cast<double>(value_of(heap.censuses[i]))); });
+    };
+    write_clock(json, heap.clock);
+    json.key("censuses").number(static_cast<double>(heap.censuses.size()));
+    json.key("isByAllocation").flag(heap.is_by_allocation);
+    write_each("times", std::mem_fn(&Census::time));
+    if (heap.censuses.front().mutator_time) write_each("runningTimes", std::mem_fn(&Census::running_time));
+    write_each("totals", std::mem_fn(&Census::total));
+    json.key("changes").array(courses.changes, [&](const std::vector<SizeChange>& changes) {
+        std::uint32_t last = 0;
+        json.array(changes, [&](const SizeChange& change) {
+            json.integer(change.census - std::exchange(last, change.census));
+            json.integer(change.by);
+        });
+    });
+}
+
+/// By a band's row: the holder of the leak that it is in, or else of most of it.
+void write_band_holders(CompactJson& json, const Analysis& run, const std::vector<BandId>& listed) {
+    std::map<BandId, const Holder*> of_leaks;
+    for (const auto* const leaks : {&run.leaks().observations, &run.leaks().leaks}) {
+        for (const Leak& leak : *leaks) {
+            const std::vector<const Holder*> holders = run.holders_of(leak);
+            for (const Suspect& suspect : leak.suspects)
+                of_leaks[suspect.band] = holders.empty() ? nullptr : holders.front();
+        }
+    }
+    json.object([&] {
+        for (std::size_t row = 0; row < listed.size(); ++row) {
+            const Holder* holder = of_leaks[listed[row]];
+            if (holder == nullptr && row < bands_with_holders)
+                holder = run.largest_holder_of(stable_key(run.drawn_heap().bands[listed[row]].name));
+            if (holder != nullptr) write_rich_text(json.key(std::to_string(row)), describe_holder(*holder).headline);
+        }
+    });
+}
 
 }  // namespace
 
-void write_heap(CompactJson& json, const Heap& heap, const HeapFigures& figures) {
-    const std::vector<Breakdown> others = possible_groupings(heap);
-    const std::size_t ways = others.size();
-    const Allowance own = ways == 0 ? Allowance{900'000, 110'000} : Allowance{800'000, 45'000};
-    auto first = std::async(std::launch::async, [&] { return GroupingWriter(heap, figures, own).write(); });
-    std::vector<std::string> rest;
-    for (const Breakdown by : others) {
-        const Heap groups = regrouped(heap, by);
-        rest.push_back(GroupingWriter(groups, measure(groups), {300'000 / ways, 24'000 / ways}).write());
-    }
-    json.array([&] {
-        json.raw(first.get());
-        for (const std::string& grouping : rest) json.raw(grouping);
+void write_heap(CompactJson& json, const Analysis& run, const HeapPair* pair, const Alignment* alignment, Room room) {
+    const Heap& heap = run.drawn_heap();
+    const HeapFigures& figures = run.drawn_figures();
+    const Courses courses = courses_of(heap, bands_with_room(heap, figures, room), room.of(most_changes));
+    const std::map<BandId, Colour> colours = colours_of(run, pair, alignment);
+    const auto count_of_bands = [&](bool of_remainder) {
+        std::size_t count = 0;
+        for (const Band& band : heap.bands) count += band.name.is_remainder() == of_remainder ? band.count() : 0;
+        return count;
+    };
+    json.object([&] {
+        write_censuses(json, heap, courses);
+        json.key("unlisted").number(static_cast<double>(count_of_bands(false) - courses.bands.size()));
+        json.key("filteredOut").number(static_cast<double>(count_of_bands(true)));
+        if (courses.censuses.size() < heap.censuses.size()) {
+            json.key("wholeRun").array(courses.bands, [&](BandId id) {
+                const BandFigures& band = figures.bands[id];
+                json.numbers(std::array{static_cast<double>(band.peak), band.mean, band.fitted_growth});
+            });
+            json.key("wholeMean").number(figures.mean);
+        }
+        json.key("palette").array(fills_of(Palette::Colour), [&](Fill fill) { write_colour(json, fill.colour); });
+        json.key("colours").object([&] {
+            for (std::size_t row = 0; row < courses.bands.size(); ++row) {
+                if (const auto known = colours.find(courses.bands[row]); known != colours.end())
+                    write_colour(json.key(std::to_string(row)), known->second);
+            }
+        });
+        if (!run.profile().snapshots.empty()) write_band_holders(json.key("holders"), run, courses.bands);
+        json.key("groupings").array([&] {
+            json.object([&] { write_names(json, heap.bands, courses.bands, heap.breakdown); });
+            for (const Breakdown by : possible_groupings(heap)) write_grouping(json, heap, courses.bands, by);
+        });
     });
 }
 
-void write_heap_pair(CompactJson& json, const Analysis& before, const Analysis& now, const Alignment& alignment) {
-    const HeapPair pair = heap_pair_of(before, now, alignment, 12, Palette::Colour);
-    json.array([&] {
-        for (std::size_t side = 0; side < 2; ++side) {
-            const Heap& heap = *(side == 0 ? before : now).live_heap();
-            const HeapChart& chart = pair.sides.at(side);
-            const Downsampling sampling = downsample(heap, most_points / 4, peaks_of(chart.layers));
-            const std::vector<std::string> labels = labels_of(chart.layers);
-            json.object([&] {
-                json.key("label").text(pair.captions.at(side));
-                write_timeline(json, heap, sampling);
-                json.key("layers").array([&] {
-                    for (std::size_t i = 0; i < labels.size(); ++i)
-                        json.object(
-                            [&] { write_layer(json, chart.layers.layers[i], labels[i], chart.fills[i], sampling); });
+void write_chart(CompactJson& json, const HeapChart& chart, std::string_view caption) {
+    const Layers& layers = chart.layers;
+    std::vector<Name> names;
+    for (const Layer& layer : layers.layers) names.push_back(layer.band.name);
+    const std::vector<std::string> labels = shorten_names(names, label_width, terminal_width);
+    const std::vector<std::size_t> points = points_to_draw(layers, 1000);
+    json.object([&] {
+        json.key("label").text(caption);
+        write_clock(json, layers.clock);
+        json.key("times").array(points, [&](std::size_t i) { json.number(layers.times[i]); });
+        json.key("layers").array([&] {
+            for (std::size_t row = 0; row < labels.size(); ++row) {
+                json.object([&] {
+                    json.key("label").text(labels[row]);
+                    write_colour(json.key("colour"), chart.fills[row].colour);
+                    json.key("values").array(points, [&](std::size_t i) { json.number(layers.layers[row].sizes[i]); });
                 });
-            });
-        }
+            }
+        });
     });
 }
 

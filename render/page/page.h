@@ -6,6 +6,7 @@
 #include "analysis/compare/comparison.h"
 #include "analysis/compare/diff.h"
 #include "analysis/compare/suite.h"
+#include "analysis/source_lines.h"
 #include "render/sink.h"
 
 namespace heapscope {
@@ -19,9 +20,9 @@ struct ShownBaseline {
     Diff diff;
 };
 
-/// The shape of the data is declared in render/web/data.ts. The verdict is needed last, so it can be reached meanwhile.
+/// The verdict is needed last, so it can be reached meanwhile. Without `sources`, the page quotes none.
 void write_page(const Analysis& run, const std::shared_future<Comparison>& judged,
-                const std::optional<ShownBaseline>& before, const Sink& sink);
+                const std::optional<ShownBaseline>& before, const SourceLookup& sources, const Sink& sink);
 
 /// The suite's verdict and table, with each scenario's report behind its name.
 void write_page(const JudgedSuite& suite, const Sink& sink);

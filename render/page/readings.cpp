@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "analysis/runtime/figures.h"
+#include "analysis/runtime/resources.h"
 #include "render/chart/memory.h"
 #include "render/chart/thinning.h"
 #include "render/page/parts.h"
@@ -25,11 +26,38 @@ void write_curve(CompactJson& json, const Overlay& curve) {
     });
 }
 
+/// Of the labels that ever have several threads at once.
+std::vector<Overlay> thread_curves(const Profile& run) {
+    constexpr std::size_t most_curves = 6;
+    constexpr double fewest_threads = 10;
+    std::vector<Overlay> curves;
+    if (!run.runtime) return curves;
+    const ThreadHistory& history = run.runtime->threads;
+    for (const ThreadGroup& group : thread_groups_of(run)) {
+        Overlay curve{.name = group.label.empty() ? "(no label)" : cut_to_width(group.label, 40, terminal_width),
+                      .values = alive_over_time(group)};
+        if (curves.size() == most_curves || curve.values.size() < 2 || std::ranges::max(curve.values) < fewest_threads)
+            continue;
+        for (std::size_t i = 1; i <= curve.values.size(); ++i)
+            curve.times.push_back(history.start + static_cast<double>(i) * history.stretch);
+        curve.colour = fills_of(Palette::Colour)[curves.size()].colour;
+        curves.push_back(std::move(curve));
+    }
+    return curves;
+}
+
 }  // namespace
 
-void write_readings(CompactJson& json, const Runtime& runtime) {
+void write_readings(CompactJson& json, const Analysis& run) {
     constexpr std::size_t buckets = 240;
     json.object([&] {
+        if (run.memory().over_time.size() > 1)
+            write_chart(json.key("account"), with_memory_account({}, run.memory(), Palette::Colour),
+                        "Memory held, by what it is for");
+        json.key("threads").array(thread_curves(run.profile()),
+                                  [&](const Overlay& curve) { write_curve(json, curve); });
+        if (!run.profile().runtime) return;
+        const Runtime& runtime = *run.profile().runtime;
         json.key("memory").array(memory_overlays(runtime, true),
                                  [&](const Overlay& curve) { write_curve(json, curve); });
         const auto write_series = [&](const char* key, const char* name, Colour colour, const TimeSeries& series) {

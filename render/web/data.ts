@@ -1,15 +1,14 @@
-// What render/page puts into the page. Every figure is computed there.
+// What render/page puts into the page.
 
 /** Words and names in turn, starting with words. */
 export type RichText = string[];
-/** Whole numbers, where -n stands for n more of the one before. */
-export type Runs = number[];
-/** Text, or text with the number to sort it by. */
-export type Cell = string | [string, number];
+/** Text, text with the number to sort it by, or a series to draw. */
+export type Cell = string | [string, number] | { series: number[] };
+export type ColumnKind = "name" | "source" | "code" | "text" | "number" | "picture";
 
 export interface Table {
   label: RichText;
-  columns: { label: string; kind: "name" | "text" | "number" }[];
+  columns: { label: string; kind: ColumnKind }[];
   rows: Cell[][];
   rest?: Cell[];
 }
@@ -27,116 +26,170 @@ export interface Section {
   tables: Table[];
 }
 
-export interface Layer {
-  label: string;
-  colour: string;
-  isRest: boolean;
-  sizes: Runs;
-  row?: number;
-}
-
-/** Bands over time, from the bottom. Each time is a census, or stands for several of them if there are `weights`. */
-export interface Stack {
-  label: string;
+export interface Timeline {
   clock: "mutator" | "wall" | "sequence";
   clockLabel: string;
   times: number[];
-  /** By the clock that means are weighted by, where that is another. */
-  runningTimes?: number[];
-  totals: Runs;
-  weights?: number[];
-  layers: Layer[];
 }
 
-/** `highs` and `means` are of buckets of `step` times each. A bucket of one census has no separate mean. */
-export type BandRow = [
-  /** That tells it from its namesakes, or -1. */
-  number: number,
-  text: string,
-  source: string,
-  note: number,
-  peak: number,
-  mean: number,
-  growth: number,
-  step: number,
-  highs: Runs,
-  means?: Runs,
-];
-
-export type Note = [what: string, advice: string];
-
-export interface Grouping extends Stack {
-  by: string;
-  censuses: number;
-  bands: BandRow[];
-  notes: Note[];
-  unlisted: number;
-  unlistedMean: number;
-}
-
-export interface Curve {
+export interface Layer {
   label: string;
   colour: string;
-  thinned: boolean;
-  times: number[];
   values: number[];
 }
 
-export interface Flame {
-  key: string;
+/** Its layers run from the bottom. */
+export interface Chart extends Timeline {
   label: string;
-  unit: "seconds" | "bytes";
-  scale: number;
-  pruned: boolean;
-  names: [name: string, place: string, colour: string][];
-  /** In pre-order. */
-  frames: [name: number, depth: number, total: number, own: number][];
+  layers: Layer[];
 }
 
-/** The cost centre is -1 for the sum of the smaller ones. */
-export type Call = [centre: number, ticks: number, bytes: number, entries: number];
+export type Note = [what: string, advice: string];
+/** The number tells it from its namesakes. It and the note can be -1, and the label is empty if the text is short. */
+export type BandName = [number: number, text: string, label: string, source: string, note: number];
 
-export interface CostCentres {
-  totals: [ticks: number, bytes: number];
-  rankings: { key: string; table: Table; centres: number[] }[];
-  centres: [name: string, place: string, callers?: Call[], callees?: Call[]][];
+export interface Grouping {
+  by: string;
+  label: string;
+  bands: BandName[];
+  notes: Note[];
+  /** For each of the profile's own bands, which are the first grouping. */
+  groupOf?: number[];
+}
+
+export interface Heap extends Timeline {
+  /** More than there are times, if the page had no room for them all. */
+  censuses: number;
+  /** By the clock that means are weighted by, where that is another. */
+  runningTimes?: number[];
+  isByAllocation: boolean;
+  totals: number[];
+  /** For each band, in turn: how many censuses after its last change the next one comes, and by how many bytes. */
+  changes: number[][];
+  groupings: Grouping[];
+  /** Bands that are in the totals only. */
+  unlisted: number;
+  filteredOut: number;
+  /** Only where censuses are missing, since these then cannot be worked out. */
+  wholeRun?: [peak: number, mean: number, growth: number][];
+  wholeMean?: number;
+  palette: string[];
+  colours: Record<number, string>;
+  holders?: Record<number, RichText>;
+}
+
+export interface Curve extends Layer {
+  thinned: boolean;
+  times: number[];
+}
+
+export type Centre = [name: string, module: string, source: string, colour: string, entries: number, isListed: boolean];
+
+/** One of a tree's costs. Each list runs beside the tree's stacks, cost centres or calls. */
+export interface Cost {
+  key: string;
+  label: string;
+  headline: string;
+  unit: "seconds" | "bytes";
+  scale: number;
+  total: number;
+  ofStacks: number[];
+  own: number[];
+  inherited: number[];
+  forCallee: number[];
+  forCaller: number[];
+}
+
+export interface Tree {
+  centres: Centre[];
+  unlisted: number;
+  hasEntries: boolean;
+  hasStacks: boolean;
+  /** Each stack's innermost cost centre, in pre-order, or -1 for what the page had no room for. */
+  stackCentres: number[];
+  /** How much deeper each stack is than the one before. */
+  depthSteps: number[];
+  calls: [caller: number, callee: number, entries: number][];
+  costs: Cost[];
+}
+
+export interface HeapPart {
+  words: RichText;
+  source: string;
+}
+
+export interface Amounts {
+  retained: number;
+  growth: number;
+}
+
+export interface Holder extends Amounts {
+  advice: string;
+  path: HeapPart[];
+  contents: (HeapPart & Amounts & { count: number })[];
+}
+
+export interface Holders {
+  headline: RichText;
+  byGrowth: boolean;
+  others: number;
+  holders: Holder[];
+}
+
+export interface Excerpt {
+  first: number;
+  line: number;
+  lines: string[];
 }
 
 export type Marker = [time: number, text: string];
+
+export interface Finding {
+  headline: RichText;
+  details: RichText[];
+  /** Its whole name, or nothing. */
+  band: string;
+}
+
+export interface Verdict {
+  key: "pass" | "inconclusive" | "fail";
+  tone: string;
+  text: RichText;
+  findings: Finding[];
+}
 
 export interface Report {
   title: string;
   about: string[];
   complete: boolean;
   warnings: string[];
-  /** Each finding is its headline and then its details. */
-  verdict: { key: "pass" | "inconclusive" | "fail"; tone: string; text: RichText; findings: RichText[][] };
+  verdict: Verdict;
   markers: { count: number; shown: Marker[] };
-  flames: Flame[];
-  heap?: Grouping[];
+  trees: Tree[];
+  heap?: Heap;
   heapFacts?: Section;
   time?: Section;
-  costCentres?: CostCentres;
+  holders?: Holders[];
   runtime?: Section;
-  readings?: { memory: Curve[]; pauses?: Curve; allocation?: Curve };
+  readings?: { account?: Chart; threads: Curve[]; memory?: Curve[]; pauses?: Curve; allocation?: Curve };
   ticky?: Section;
   changes?: Section;
-  pair?: [Stack, Stack];
-}
-
-export function expand(runs: Runs): number[] {
-  const values: number[] = [];
-  for (const run of runs) {
-    if (run >= 0) values.push(run);
-    for (let more = -run; more > 0; more--) values.push(values[values.length - 1]);
-  }
-  return values;
+  pair?: [Chart, Chart];
+  /** The excerpts go by file and line. */
+  sources?: { table: Table; excerpts: Record<string, Excerpt | undefined> };
 }
 
 /** The page of a whole suite, which has a report for each scenario. */
 export interface Suite {
-  verdict: Report["verdict"];
+  verdict: Verdict;
   figures: Section;
   names: string[];
   reports: Report[];
+}
+
+export async function loadData(): Promise<Report | Suite> {
+  const text = atob(document.getElementById("data")?.textContent ?? "");
+  const packed = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
+  return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }

@@ -1,9 +1,12 @@
 // Builds elements. Strings always become text nodes, so a profile's names can never become markup.
-import type { RichText } from "./data";
+import type { Excerpt, RichText } from "./data";
 import { get, set, watch } from "./state";
+import { shade } from "./theme";
 
 export type Child = Node | string | false | undefined;
 const present = (children: Child[]) => children.filter((child) => child !== false && child !== undefined);
+
+const emptied = (keys: string[]) => Object.fromEntries(keys.map((key) => [key, ""]));
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -19,7 +22,7 @@ export const box = (className: string, ...children: Child[]): HTMLDivElement =>
   element("div", { className }, ...children);
 export const note = (...children: Child[]): HTMLElement => element("p", { className: "note" }, ...children);
 export const swatch = (colour: string): HTMLElement =>
-  element("span", { className: "swatch", style: `background:${colour}` });
+  element("span", { className: "swatch", style: `background:${shade(colour)}` });
 export const richText = (pieces: RichText): Child[] =>
   pieces.map((piece, i) => (i % 2 ? element("code", {}, piece) : piece));
 export const section = (id: string, title: string, ...children: Child[]): HTMLElement =>
@@ -32,11 +35,15 @@ export function refill(parent: HTMLElement, ...children: Child[]): void {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
-/** A row of buttons for one key of the view. The first choice is the default. */
-export function choice(key: string, label: string, choices: [value: string, label: string][]): HTMLElement {
-  const buttons = choices.map(([value, text], i) =>
-    element("button", { onclick: () => set({ [key]: i ? value : "" }) }, text),
-  );
+/** A row of buttons for one key of the view. The first is the default. `cleared` gives the keys that a change voids. */
+export function choice(
+  key: string,
+  label: string,
+  choices: [value: string, label: string][],
+  cleared?: (from: string, to: string) => string[],
+): HTMLElement {
+  const choose = (value: string) => set({ [key]: value, ...emptied(cleared?.(get(key), value) ?? []) });
+  const buttons = choices.map(([value, text], i) => element("button", { onclick: () => choose(i ? value : "") }, text));
   watch([key], () => {
     const chosen = Math.max(
       0,
@@ -57,21 +64,48 @@ export function checkbox(key: string, label: string, inverted = false): HTMLElem
   return element("label", {}, input, label);
 }
 
-export function searchBox(key: string, label: string): HTMLElement {
-  const input = element("input", {
-    type: "search",
-    placeholder: label,
-    ariaLabel: label,
-    oninput: () => set({ [key]: input.value }),
-  });
+/** `cleared` are the keys that a search takes the place of. */
+export function searchBox(key: string, label: string, ...cleared: string[]): HTMLElement {
+  let typed = "";
+  const input = element("input", { type: "search", placeholder: label, ariaLabel: label });
+  // A word is one step for Back, however many keys it took.
+  input.oninput = () => {
+    const amends = typed !== "" && typed === get(key);
+    set({ [key]: (typed = input.value), ...emptied(cleared) }, amends);
+  };
+  input.onblur = () => (typed = "");
   watch([key], () => {
     if (input.value !== get(key)) input.value = get(key);
   });
   return input;
 }
 
-/** Whether any of the texts holds what the search box with this key does, in either case. */
+/** Whether any of the texts holds what the search box with this key does, in either case. `*` and `…` are any text. */
 export function searchFor(key: string): (...texts: string[]) => boolean {
-  const wanted = get(key).toLowerCase();
-  return (...texts) => wanted === "" || texts.some((text) => text.toLowerCase().includes(wanted));
+  const parts = get(key)
+    .toLowerCase()
+    .split(/[*…]/)
+    .map((part) => part.trim());
+  const holdsAll = (text: string) => {
+    let from = 0;
+    return parts.every((part) => (from = text.indexOf(part, from)) >= 0 && (from += part.length) >= 0);
+  };
+  return (...texts) => get(key) === "" || texts.some((text) => holdsAll(text.toLowerCase()));
+}
+
+/** Scrolls to what a click has changed, unless its top is in the upper part of the window already. */
+export function reveal(id: string): void {
+  const target = document.getElementById(id);
+  const top = target?.getBoundingClientRect().top ?? 0;
+  if (top < 0 || top > 0.55 * innerHeight) target?.scrollIntoView();
+}
+
+export const link = (id: string, onclick: () => void, ...children: Child[]): HTMLButtonElement =>
+  element("button", { id, className: "link", onclick }, ...children);
+
+/** The lines around a place, if the page was asked to quote source. */
+export function excerptOf(excerpt: Excerpt | undefined): HTMLElement | undefined {
+  const line = (text: string, number: number) =>
+    box(number === excerpt?.line ? "current" : "", element("span", {}, String(number)), text);
+  return excerpt && box("excerpt", ...excerpt.lines.map((text, i) => line(text, excerpt.first + i)));
 }

@@ -30,8 +30,10 @@ export const seconds: Format = (value) => {
   return value === 0 ? "0 s" : `${threeDigits(value / size)} ${name}`;
 };
 
-export const byteChange: Format = (value) => (value > 0 ? "+" : "") + bytes(value);
+export const byteChange: Format = (value) => (value >= 0.5 ? "+" : "") + bytes(value);
 export const count: Format = (value) => Math.round(value).toLocaleString("en-US");
+export const countOf = (amount: number, noun: string, plural = `${noun}s`): string =>
+  `${count(amount)} ${amount === 1 ? noun : plural}`;
 export const percent: Format = (value) =>
   value > 0 && value < 0.05 ? "<0.1%" : `${value.toFixed(value >= 99.95 ? 0 : 1)}%`;
 
@@ -44,6 +46,7 @@ export interface Quantity {
 export const sizes: Quantity = { format: bytes, scale: byteScale };
 export const times: Quantity = { format: seconds, scale: timeScale };
 export const shares: Quantity = { format: percent, scale: () => [1, "%"] };
+export const counts: Quantity = { format: count, scale: () => [1, ""] };
 export const ordinals: Quantity = { format: (value) => `census ${count(value)}`, scale: () => [1, ""] };
 export const rates: Quantity = {
   format: (value) => `${bytes(value)}/s`,

@@ -1,29 +1,36 @@
 // Puts the page together from the parts that the input can fill.
 import { tablesOf } from "./components/table";
-import type { Report, Suite } from "./data";
+import { loadData, type Report, type Suite } from "./data";
 import { box, element, section, type Child } from "./dom";
+import { bandDetails } from "./sections/band_details";
 import { bandTable } from "./sections/band_table";
 import { comparison } from "./sections/comparison";
 import { costs } from "./sections/costs";
 import { heapChart } from "./sections/heap";
+import { holders } from "./sections/holders";
 import { figures, overview, verdict } from "./sections/overview";
-import { memoryChart, runtime } from "./sections/runtime";
-import { themeButton } from "./theme";
+import { runtime } from "./sections/runtime";
+import { set, watch } from "./state";
+import { isDark } from "./theme";
 
-const data: Report | Suite = JSON.parse(document.getElementById("data")?.textContent ?? "");
-const theme = themeButton();
+function themeButton(): HTMLElement {
+  const button = element("button", { onclick: () => set({ theme: isDark() ? "light" : "dark" }, true) });
+  watch(["theme"], () => (button.textContent = isDark() ? "Light theme" : "Dark theme"));
+  return button;
+}
 
 function sectionsOf(report: Report): HTMLElement[] {
-  const { heap, changes, ticky } = report;
-  const memory = !heap && memoryChart(report);
+  const { heap, changes, ticky, sources } = report;
   return [
     changes && report.pair && comparison(changes, report.pair),
-    heap && section("heap", "Heap", heapChart(report, heap), bandTable(heap)),
-    memory && section("memory", "Memory", memory),
+    heap && section("heap", "Heap", heapChart(report, heap), bandDetails(report, heap), bandTable(heap)),
     changes && !report.pair && comparison(changes, undefined),
-    report.flames.length > 0 && costs(report),
-    report.runtime && runtime(report, report.runtime),
+    report.holders && holders(report, report.holders),
+    report.trees.length > 0 && costs(report),
     ticky && section("ticky", "Ticky counters", figures(ticky.facts), ...tablesOf("ticky", ticky)),
+    sources?.table.rows.length &&
+      section("lines", "Source", ...tablesOf("lines", { tables: [sources.table], remarks: [] })),
+    report.runtime && runtime(report, report.runtime),
   ].filter((part) => part instanceof HTMLElement);
 }
 
@@ -34,7 +41,7 @@ function show(title: string, about: string, links: HTMLElement[], ...content: Ch
       "header",
       {},
       box("run", element("h1", {}, title), element("p", { title: about }, about)),
-      element("nav", {}, ...links, theme),
+      element("nav", {}, ...links, themeButton()),
     ),
     element("main", {}, ...content),
   );
@@ -66,5 +73,4 @@ function showSuite(suite: Suite): void {
   );
 }
 
-if ("reports" in data) showSuite(data);
-else showReport(data, data.title);
+void loadData().then((data) => ("reports" in data ? showSuite(data) : showReport(data, data.title)));

@@ -10,13 +10,15 @@ function notify(changed: (key: string) => boolean): void {
 export const get = (key: string): string => view.get(key) ?? "";
 export const getAll = (key: string): string[] => view.getAll(key);
 
-/** An empty value is the default, and is left out. */
-export function set(changes: Record<string, string | string[]>): void {
+/** An empty value is the default, and is left out. Each change is a step that Back undoes, unless it amends the last. */
+export function set(changes: Record<string, string | string[]>, amends = false): void {
+  const before = String(view);
   for (const [key, values] of Object.entries(changes)) {
     view.delete(key);
     for (const value of [values].flat()) if (value !== "") view.append(key, value);
   }
-  history.replaceState(null, "", `#${view}`);
+  view.sort();
+  if (String(view) !== before) history[amends ? "replaceState" : "pushState"](null, "", `#${view}`);
   notify((key) => key in changes);
 }
 
@@ -32,8 +34,9 @@ export function watch(keys: string[], update: () => void): void {
 }
 
 addEventListener("hashchange", () => {
+  const before = view;
   view = new URLSearchParams(location.hash.slice(1));
-  notify(() => true);
+  notify((key) => String(view.getAll(key)) !== String(before.getAll(key)));
 });
 
 export type Span = [from: number, to: number];

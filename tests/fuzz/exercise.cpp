@@ -162,7 +162,8 @@ bool exercise(std::string_view target, std::string_view bytes) {
             write_folded({tree_of_holders(run.holders_by_size()), "", true, {Metric::Allocation}}, nowhere);
             std::ignore = heap_of_snapshots(run.profile().snapshots, Breakdown::TwoLevel);
         });
-        write_page(run, std::async(std::launch::deferred, [&] { return compare(run, {}, {}); }), std::nullopt, nowhere);
+        write_page(run, std::async(std::launch::deferred, [&] { return compare(run, {}, {}); }), std::nullopt, {},
+                   nowhere);
     });
     return true;
 }

@@ -1,123 +1,74 @@
-// A flame graph that hangs from its root, and the same stacks as a tree.
-import type { Flame } from "../data";
-import { box, element, note, refill, searchFor } from "../dom";
-import { bytes, percent, seconds } from "../format";
-import { get, set } from "../state";
-
-interface Frame {
-  index: number;
-  name: string;
-  place: string;
-  colour: string;
-  total: number;
-  own: number;
-  parent?: Frame;
-  children: Frame[];
-}
+// A flame graph that hangs from its root.
+import { box, element, note, refill } from "../dom";
+import { countOf } from "../format";
+import type { Stacks } from "../model/stacks";
+import { set } from "../state";
 
 const rowHeight = 20;
+const mostRows = 200;
+const mostFrames = 700;
+const callersShown = 3;
 
-function framesOf(flame: Flame): Frame[] {
-  const path: Frame[] = [];
-  return flame.frames.map(([id, depth, total, own], index) => {
-    const [name, place, colour] = flame.names[id];
-    const frame: Frame = { index, name, place, colour, total, own, parent: path[depth - 1], children: [] };
-    frame.parent?.children.push(frame);
-    path[depth] = frame;
-    return frame;
-  });
-}
-
-const amountOf = (flame: Flame, cost: number): string => (flame.unit === "bytes" ? bytes : seconds)(cost * flame.scale);
-const shareOf = (flame: Flame, cost: number): string => percent((100 * cost) / flame.frames[0][2]);
-
-export function showFlame(parent: HTMLElement, flame: Flame): void {
-  const frames = framesOf(flame);
-  const focus = frames[Number(get("frame"))] ?? frames[0];
-  const matches = searchFor("find");
-  const found = (frame: Frame) => matches(frame.name, frame.place);
-  const describe = (frame: Frame) =>
-    `${frame.name}  ${frame.place}  ·  ${amountOf(flame, frame.total)}, ${shareOf(flame, frame.total)} of all; ${shareOf(flame, frame.own)} its own`;
+export function showFlame(parent: HTMLElement, stacks: Stacks): void {
+  const { tree, totals, cost, matches } = stacks;
+  const focus = stacks.chosenStack ?? 0;
+  const describe = (stack: number) => {
+    const [name, module, source] = stacks.centre(tree.stackCentres[stack]);
+    const figures = `${stacks.amount(totals[stack])}, ${stacks.share(totals[stack])} of all; ${stacks.share(cost.ofStacks[stack])} its own`;
+    return [name, source || module, figures]
+      .filter((part) => part && (part !== module || module !== name))
+      .join("  ·  ");
+  };
   const status = note(describe(focus));
 
-  const boxes: HTMLElement[] = [];
+  const frames: HTMLElement[] = [];
   let rows = 0;
-  const add = (frame: Frame, row: number, left: number, width: number) => {
+  const add = (stack: number, row: number, left: number, width: number, label?: string) => {
+    const centre = tree.stackCentres[stack];
+    const [name, , , colour] = stacks.centre(centre);
     const roomy = width * innerWidth > 36;
-    const button = element(
+    // A frame that is no match shows how much of it leads to one, since the matches may be too thin to draw.
+    const isDim = matches && !matches.isMatch[centre];
+    const found = isDim && !matches.isInside[stack] ? matches.found[stack] / totals[stack] : 0;
+    const frame = element(
       "button",
       {
-        id: `frame-${frame.index}`,
-        className: found(frame) ? "" : "dim",
-        style: `top:${row * rowHeight}px;left:${100 * left}%;width:${100 * width}%;background-color:${frame.colour}`,
+        id: `frame-${stack}`,
+        className: `${isDim || label ? "dim" : ""} ${stack === focus && stack > 0 ? "current" : ""}`,
+        style: `top:${row * rowHeight}px;left:${100 * left}%;width:${100 * width}%;--colour:${colour};--found:${100 * found}%`,
         tabIndex: roomy ? 0 : -1,
-        ariaLabel: frame.name,
-        onclick: () => set({ frame: frame.index ? String(frame.index) : "" }),
+        ariaLabel: label ?? name,
+        onclick: () => set({ frame: stack ? String(stack) : "", centre: centre < 0 ? "" : String(centre) }),
       },
-      roomy && frame.name,
+      roomy && (label ?? name),
     );
-    button.onmouseenter = button.onfocus = () => (status.textContent = describe(frame));
-    boxes.push(button);
+    frame.onmouseenter = frame.onfocus = () => (status.textContent = describe(stack));
+    frames.push(frame);
     rows = Math.max(rows, row + 1);
   };
-  const ancestors: Frame[] = [];
-  for (let frame = focus.parent; frame; frame = frame.parent) ancestors.unshift(frame);
-  ancestors.forEach((frame, row) => add(frame, row, 0, 1));
+
+  // Most callers are folded into one row, so that the frame stays in sight however deep it is.
+  const callers = stacks.callersOf(focus);
+  const folded = callers.length > callersShown + 2 ? callers.splice(1, callers.length - callersShown - 1) : [];
+  if (callers.length > 0) add(callers[0], 0, 0, 1);
+  if (folded.length > 0) add(folded[folded.length - 1], rows, 0, 1, `… ${countOf(folded.length, "more caller")}`);
+  for (const caller of callers.slice(1)) add(caller, rows, 0, 1);
 
   // Level by level, so that if there are too many to draw at once it is the deepest slivers that wait for a zoom.
-  const pending = [{ frame: focus, row: ancestors.length, left: 0 }];
-  for (const { frame, row, left } of pending) {
-    add(frame, row, left, frame.total / focus.total);
+  const pending = [{ stack: focus, row: rows, left: 0 }];
+  for (const { stack, row, left } of pending) {
+    add(stack, row, left, totals[stack] / totals[focus]);
     let next = left;
-    for (const child of frame.children) {
-      if (child.total / focus.total >= (pending.length < 800 ? 0.002 : 0.02))
-        pending.push({ frame: child, row: row + 1, left: next });
-      next += child.total / focus.total;
+    for (const child of row < mostRows ? stacks.childrenOf(stack) : []) {
+      const width = totals[child] / totals[focus];
+      if (width < (pending.length < mostFrames ? 0.002 : 0.02)) break;
+      pending.push({ stack: child, row: row + 1, left: next });
+      next += width;
     }
   }
-
-  const costFound = (frame: Frame): number =>
-    found(frame) ? frame.total : frame.children.reduce((sum, child) => sum + costFound(child), 0);
   refill(
     parent,
     status,
-    box("flame-window", element("div", { className: "flame", style: `height:${rows * rowHeight}px` }, ...boxes)),
-    note(
-      get("find") && `Stacks with a match hold ${shareOf(flame, costFound(frames[0]))}. `,
-      "Click a frame to zoom in, and one above it to zoom out.",
-      flame.pruned && " Branches too small or too deep to keep are summed as “(n more)”.",
-    ),
-  );
-}
-
-/** The hottest path starts open. Other branches are built when they are opened. */
-export function showTree(parent: HTMLElement, flame: Flame): void {
-  const line = (name: string, place: string, total: string, own: string) => [
-    element("code", {}, name),
-    element("span", { className: "place" }, place),
-    element("b", {}, total),
-    element("span", { className: "own" }, own),
-  ];
-  const branch = (frame: Frame, depth: number, hot: boolean): HTMLElement => {
-    const cells = line(frame.name, frame.place, shareOf(flame, frame.total), shareOf(flame, frame.own));
-    const style = `--depth:${Math.min(depth, 30)}`;
-    if (frame.children.length === 0) return element("div", { className: "line leaf", style }, ...cells);
-    const details = element("details", { open: hot }, element("summary", { className: "line", style }, ...cells));
-    const fill = () => {
-      if (details.open && details.children.length === 1)
-        details.append(
-          ...frame.children.map((child, i) =>
-            branch(child, depth + 1, hot && i === 0 && child.total > frame.own && depth < 12),
-          ),
-        );
-    };
-    details.ontoggle = fill;
-    fill();
-    return details;
-  };
-  refill(
-    parent,
-    box("line heading", ...line("", "", "Total", "Own")),
-    box("tree", branch(framesOf(flame)[0], 0, true)),
+    box("flame-window", element("div", { className: "flame", style: `height:${rows * rowHeight}px` }, ...frames)),
   );
 }

@@ -1,10 +1,10 @@
 // A time chart on uPlot: round axes, a tooltip, and zooming by pointer or keyboard.
 import uPlot from "uplot";
-import type { Curve, Marker } from "../data";
-import { box, element, refill, swatch, type Child } from "../dom";
+import type { Curve, Layer, Marker } from "../data";
+import { box, element, note, refill, swatch, type Child } from "../dom";
 import type { Quantity } from "../format";
 import { setZoom, zoom, type Span } from "../state";
-import { themed } from "../theme";
+import { shade, themed } from "../theme";
 
 export const font = "12px system-ui, sans-serif";
 
@@ -23,6 +23,8 @@ export interface PlotSpec {
   overlays?: Curve[];
   markers?: Marker[];
   hideValueAxis?: boolean;
+  /** Stands in the middle of a chart that has nothing to draw. */
+  message?: string;
   tooltip: (index: number, value: number) => Child[];
   onClick?: (index: number, value: number) => void;
 }
@@ -33,6 +35,14 @@ export const tooltipRow = (colour: string, label: string, figure: string, curren
     swatch(colour),
     element("span", { className: "name" }, label),
     element("b", {}, figure),
+  );
+
+export const legendEntry = ({ colour, label }: Layer, size: string, className = ""): HTMLElement =>
+  box(
+    `entry ${className}`,
+    swatch(colour),
+    element("span", { className: "name" }, label),
+    element("span", { className: "size" }, size),
   );
 
 function axis(quantity: Quantity, gap: number): uPlot.Axis {
@@ -76,7 +86,7 @@ function drawOverlays(plot: uPlot, curves: Curve[]): void {
     times.forEach((time, i) => ctx.lineTo(plot.valToPos(time, "x", true), plot.valToPos(values[i], "y", true)));
     for (const [style, width] of [
       [themed("card"), 3.5],
-      [colour, 1.5],
+      [shade(colour), 1.5],
     ] as const) {
       Object.assign(ctx, { strokeStyle: style, lineWidth: width * devicePixelRatio, lineJoin: "round" });
       ctx.stroke();
@@ -129,6 +139,48 @@ function zoomByKey(key: string, { span, zoomKey }: PlotSpec): boolean {
   return true;
 }
 
+const key = (name: string) => element("kbd", {}, name);
+export const zoomHelp = (...more: Child[]): HTMLElement =>
+  note(
+    "Drag sideways to zoom. With the chart in focus, ",
+    key("+"),
+    " and ",
+    key("−"),
+    " zoom, ",
+    key("←"),
+    " and ",
+    key("→"),
+    " move, and ",
+    key("Esc"),
+    " shows the whole run. Your browser's Back undoes a step. ",
+    ...more,
+  );
+
+/** Pointer events, since uPlot's own dragging knows only the mouse. */
+function followPointer(chart: uPlot, { zoomKey, onClick }: PlotSpec): void {
+  const { over } = chart;
+  const along = (event: PointerEvent) =>
+    Math.max(0, Math.min(over.clientWidth, event.clientX - over.getBoundingClientRect().left));
+  const mark = (from: number, to: number) =>
+    chart.setSelect({ left: Math.min(from, to), width: Math.abs(to - from), top: 0, height: over.clientHeight }, false);
+  let start: number | undefined;
+  over.onpointerdown = (event) => {
+    if (event.button !== 0) return;
+    start = along(event);
+    over.setPointerCapture(event.pointerId);
+  };
+  over.onpointermove = (event) => start !== undefined && mark(start, along(event));
+  over.onpointercancel = () => ((start = undefined), mark(0, 0));
+  over.onpointerup = (event) => {
+    if (start === undefined) return;
+    const [left, right] = [start, along(event)].sort((a, b) => a - b);
+    start = undefined;
+    mark(0, 0);
+    if (right - left > 5) setZoom([chart.posToVal(left, "x"), chart.posToVal(right, "x")], zoomKey);
+    else onClick?.(chart.posToIdx(left), chart.posToVal(event.clientY - over.getBoundingClientRect().top, "y"));
+  };
+}
+
 export class Plot {
   private readonly tip = box("tooltip");
   readonly root = element("div", { className: "plot", tabIndex: 0, role: "img" });
@@ -160,12 +212,8 @@ export class Plot {
     this.tip.hidden = true;
     chart.over.append(this.tip);
 
-    let pressedAt = 0;
-    chart.over.addEventListener("mousedown", (event) => (pressedAt = event.clientX));
-    chart.over.addEventListener("click", (event) => {
-      if (Math.abs(event.clientX - pressedAt) < 4)
-        spec.onClick?.(chart.posToIdx(event.offsetX), chart.posToVal(event.offsetY, "y"));
-    });
+    if (spec.message) chart.over.append(box("message", spec.message));
+    followPointer(chart, spec);
   }
 
   private options(spec: PlotSpec): uPlot.Options {
@@ -179,8 +227,7 @@ export class Plot {
       cursor: {
         y: false,
         points: { show: false },
-        drag: { x: true, setScale: false, dist: 4 },
-        bind: { dblclick: () => null },
+        bind: { mousedown: () => null, dblclick: () => null },
       },
       scales: { x: { time: false, range: span }, y: { range: spec.range } },
       axes: [
@@ -199,20 +246,13 @@ export class Plot {
       hooks: {
         draw: [(chart) => drawOverlays(chart, overlays), (chart) => drawMarkers(chart, markers)],
         setCursor: [(chart) => this.showTip(chart, spec)],
-        setSelect: [
-          (chart) => {
-            const { left, width } = chart.select;
-            const chosen: Span = [chart.posToVal(left, "x"), chart.posToVal(left + width, "x")];
-            if (width > 4) queueMicrotask(() => setZoom(chosen, zoomKey)); // once uPlot is done with the event
-          },
-        ],
       },
     };
   }
 
   private showTip(chart: uPlot, spec: PlotSpec): void {
     const { idx, left = -1, top = 0 } = chart.cursor;
-    this.tip.hidden = idx === null || idx === undefined || left < 0;
+    this.tip.hidden = idx === null || idx === undefined || left < 0 || spec.message !== undefined;
     if (idx === null || idx === undefined) return;
     refill(this.tip, box("head", spec.x.format(spec.data[0][idx])), ...spec.tooltip(idx, chart.posToVal(top, "y")));
     const fitsRight = left + 16 + this.tip.offsetWidth < chart.over.clientWidth;

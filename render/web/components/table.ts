@@ -1,18 +1,21 @@
 // A table that sorts and filters all of its rows, and shows only the first few until asked for more.
-import type { Cell, Section, Table } from "../data";
+import type { Cell, ColumnKind, Section, Table } from "../data";
 import { box, element, note, richText, refill, searchBox, searchFor, type Child } from "../dom";
 import { count } from "../format";
 import { get, set, watch } from "../state";
+import { sparkline } from "./sparkline";
 
 export interface Column<Row> {
   label: string;
-  kind: string;
+  kind: ColumnKind;
+  /** Left out in a narrow window. */
+  isMinor?: boolean;
   order?: (row: Row) => number | string;
   show: (row: Row) => Child;
 }
 
 export interface TableSpec<Row> {
-  columns: Column<Row>[];
+  columns: (Column<Row> | false)[];
   rows: Row[];
   rest?: Child[];
 }
@@ -21,15 +24,21 @@ const firstRows = 15;
 
 /** The view's key `key` holds the label of the column to sort by, after a minus if it is reversed. */
 export function showTable<Row>(parent: HTMLElement, key: string, spec: TableSpec<Row>, most = firstRows): void {
-  const { columns, rest } = spec;
+  const { rest } = spec;
+  const columns = spec.columns.filter((column) => column !== false);
+  const classOf = ({ kind, isMinor }: Column<Row>) => (isMinor ? `${kind} minor` : kind);
   const sorting = columns.find((column) => [column.label, `-${column.label}`].includes(get(key)));
   const reversed = get(key).startsWith("-");
-  const rows = [...spec.rows];
+  let { rows } = spec;
   // Numbers start with the largest, and text with A.
   const falling = (sorting?.kind === "number") !== reversed;
   if (sorting?.order) {
-    const { order } = sorting;
-    rows.sort((a, b) => (order(a) === order(b) ? 0 : order(a) < order(b) === falling ? 1 : -1));
+    const keys = rows.map(sorting.order);
+    const before = (a: number, b: number) => Number(keys[a] > keys[b]) - Number(keys[a] < keys[b]);
+    rows = keys
+      .map((_, i) => i)
+      .sort(falling ? (a, b) => before(b, a) : before)
+      .map((i) => spec.rows[i]);
   }
 
   const heading = (column: Column<Row>, i: number) => {
@@ -37,7 +46,7 @@ export function showTable<Row>(parent: HTMLElement, key: string, spec: TableSpec
     const ariaSort = column === sorting ? (falling ? "descending" : "ascending") : null;
     return element(
       "th",
-      { className: column.kind, scope: "col", ariaSort },
+      { className: classOf(column), scope: "col", ariaSort },
       column.order ? element("button", { id: `${key}-${i}`, onclick: sort }, column.label) : column.label,
     );
   };
@@ -48,7 +57,10 @@ export function showTable<Row>(parent: HTMLElement, key: string, spec: TableSpec
       ...cells.map((cell, i) =>
         element(
           "td",
-          { className: columns[i].kind, title: columns[i].kind === "name" && typeof cell === "string" ? cell : "" },
+          {
+            className: classOf(columns[i]),
+            title: columns[i].kind !== "number" && typeof cell === "string" ? cell : "",
+          },
           typeof cell === "string" ? element("bdi", {}, cell) : cell,
         ),
       ),
@@ -75,41 +87,32 @@ export function showTable<Row>(parent: HTMLElement, key: string, spec: TableSpec
   );
 }
 
-const textOf = (cell: Cell): string => (typeof cell === "string" ? cell : cell[0]);
+function show(cell: Cell): Child {
+  if (typeof cell === "string") return cell;
+  return "series" in cell ? sparkline(cell.series.map((value, i, all) => [i / (all.length - 1), value])) : cell[0];
+}
 
-/** A table that was made for the command line too. With `onPick`, its first column is buttons. */
-export function showDocumentTable(
-  parent: HTMLElement,
-  key: string,
-  table: Table,
-  searchKey: string,
-  onPick?: (row: number) => void,
-): void {
+/** A table that was made for the command line too. */
+function showDocumentTable(parent: HTMLElement, key: string, table: Table, searchKey: string): void {
   const matches = searchFor(searchKey);
-  const rows = table.rows
-    .map((cells, index) => ({ cells, index }))
-    .filter(({ cells }) => matches(...cells.filter((cell) => typeof cell === "string")));
-  showTable<(typeof rows)[number]>(parent, key, {
-    rows,
-    rest: table.rest?.map(textOf),
+  const order = (cell: Cell, kind: ColumnKind) => {
+    if (Array.isArray(cell)) return cell[1];
+    return kind === "number" ? -Infinity : String(cell).toLowerCase();
+  };
+  showTable<Cell[]>(parent, key, {
+    rows: table.rows.filter((cells) => matches(...cells.filter((cell) => typeof cell === "string"))),
+    rest: table.rest?.map(show),
     columns: table.columns.map(({ label, kind }, i) => ({
       label,
       kind,
-      order: ({ cells }) =>
-        typeof cells[i] !== "string" ? cells[i][1] : kind === "number" ? -Infinity : cells[i].toLowerCase(),
-      show: ({ cells, index }) =>
-        onPick && i === 0
-          ? element(
-              "button",
-              { id: `${key}-row-${index}`, className: "link", title: textOf(cells[i]), onclick: () => onPick(index) },
-              textOf(cells[i]),
-            )
-          : textOf(cells[i]),
+      isMinor: kind === "picture" || (kind === "source" && i === 1),
+      order: kind === "picture" ? undefined : (cells) => order(cells[i], kind),
+      show: (cells) => show(cells[i]),
     })),
   });
 }
 
-export function tablesOf(key: string, { tables, remarks }: Section): HTMLElement[] {
+export function tablesOf(key: string, { tables, remarks }: Omit<Section, "facts">): HTMLElement[] {
   const cards = tables.map((table, i) => {
     const [sortKey, searchKey] = [`${key}${i}`, `${key}${i}-find`];
     const holder = box("table");

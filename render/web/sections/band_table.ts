@@ -1,110 +1,105 @@
-// Every band, with its sizes within the zoom.
-import { bandsOf, groupingIn, sizesInView, timesInView, type Band, type Sizes } from "../bands";
-import { showTable, type Column } from "../components/table";
-import type { Grouping } from "../data";
-import { box, element, note, searchBox, searchFor, swatch } from "../dom";
-import { byteChange, bytes, count, percent, seconds } from "../format";
-import { watch, zoom } from "../state";
-import { isolate } from "./heap";
+// Every band that holds anything within the zoom, with its sizes there.
+import { sparkline, sparklineWidth } from "../components/sparkline";
+import { showTable } from "../components/table";
+import type { Heap } from "../data";
+import { box, element, link, note, refill, searchBox, swatch } from "../dom";
+import { bytes, count, countOf } from "../format";
+import { groupingOf, seriesOf, type Band } from "../model/bands";
+import { chartedRows, coloursOf, matchingRows } from "../model/layers";
+import { stretchOf, type Row, type Stretch } from "../model/stretch";
+import { get, watch } from "../state";
+import { shade } from "../theme";
+import { emptyWords, figureOf, shareOf, showBand, zoomWords } from "./band_words";
 
-interface Row extends Sizes {
-  band: Band;
-}
-
-function sparkline({ band, peak }: Row, times: number[], first: number, end: number): Element {
-  const [width, height] = [110, 20];
-  const tops = new Map<number, number>();
-  for (let i = first; i < end; i++) {
-    const x = Math.round((width * (times[i] - times[first])) / (times[end - 1] - times[first] || 1));
-    tops.set(x, Math.max(tops.get(x) ?? 0, band.highs[Math.floor(i / band.step)]));
+function courseOf(band: Band, { times }: Heap, { first, end }: Stretch, colour?: string): Element {
+  const tops: [number, number][] = [];
+  const scale = sparklineWidth / (times[end - 1] - times[first] || 1);
+  const series = seriesOf([band], first, end);
+  for (let i = 0, last = -1; i < series.length; i++) {
+    const x = Math.round((times[first + i] - times[first]) * scale);
+    if (x !== last) tops.push([(last = x) / sparklineWidth, 0]);
+    tops[tops.length - 1][1] = Math.max(tops[tops.length - 1][1], series[i]);
   }
-  const points = [...tops].map(([x, top]) => `${x},${(height * (1 - top / (peak || 1))).toFixed(1)}`);
-  const [picture, shape] = ["svg", "polygon"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
-  picture.setAttribute("viewBox", `0 0 ${width} ${height}`);
-  shape.setAttribute("points", `0,${height} ${points.join(" ")} ${width},${height}`);
-  shape.setAttribute("fill", band.colour ?? "var(--faint)");
-  picture.append(shape);
-  return picture;
+  return sparkline(tops, colour && shade(colour));
 }
 
-function nameCell({ band }: Row): HTMLElement {
-  const name = element(
-    "button",
-    { id: `band-${band.row}`, className: "link", title: band.name, onclick: () => isolate(band.name) },
-    swatch(band.colour ?? "var(--grid)"),
-    band.text,
-  );
-  if (!band.note) return name;
-  const [what, advice] = band.note;
-  return box("", name, element("span", { className: "explanation", title: `${what} If it grows: ${advice}` }, what));
+function nameCell(band: Band, colour = "var(--grid)"): HTMLElement {
+  const name = link(`band-${band.row}`, () => showBand(band.name), swatch(colour), band.text);
+  name.ariaCurrent = String(band.name === get("only"));
+  return box("", name, band.note && element("span", { className: "explanation" }, band.note[0]));
 }
 
-export function bandTable(heap: Grouping[]): HTMLElement {
-  const holder = box("table");
-  const title = element("h3");
-  const footnote = note();
-  watch(["by", "zoom", "q", "sort"], () => {
-    const grouping = groupingIn(heap);
-    const { times } = grouping;
-    const { first, end } = timesInView(times);
-    const sizesOf = sizesInView(grouping);
-    const matches = searchFor("q");
-    const all = bandsOf(grouping).map((band): Row => ({ band, ...sizesOf(band) }));
-    const rows = all.filter(({ band }) => matches(band.name, band.source)).sort((a, b) => b.mean - a.mean);
-    const whole = all.reduce((sum, row) => sum + row.mean, grouping.unlistedMean) || 1;
-    const size = (row: Row, value: number) => (row.exact ? "" : "≈ ") + bytes(value);
-    const timed = times[0] < times[times.length - 1];
+function caveats(heap: Heap, stretch: Stretch, isTimed: boolean): string {
+  const unlistedMean = stretch.rows.reduce((rest, row) => rest - row.mean, stretch.mean);
+  const missing = heap.unlisted + heap.filteredOut;
+  return [
+    "Click a band for its details.",
+    isTimed && "Growth is the rise of the straight line that fits its sizes best.",
+    stretch.rows.some((row) => row.rough.length > 0) &&
+      "≈ marks a figure from only the censuses and bands that this page has room for; heapscope summary gives it exactly.",
+    missing > 0 &&
+      `The page leaves out ${countOf(missing, "band")} of the run, with a mean of ${bytes(Math.max(0, unlistedMean))} here.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
 
-    const columns: (Column<Row> | false)[] = [
-      {
-        label: "Band",
-        kind: "name",
-        order: ({ band }) => band.text.toLowerCase(),
-        show: nameCell,
-      },
-      timed && { label: "Over time", kind: "picture", show: (row) => sparkline(row, times, first, end) },
-      !timed && {
-        label: "",
-        kind: "picture",
-        show: ({ band, mean }) =>
-          element("div", {
-            className: "bar",
-            style: `width:${(100 * mean) / (rows[0].mean || 1)}%;background:${band.colour ?? "var(--faint)"}`,
-          }),
-      },
-      { label: "Share", kind: "number", order: (row) => row.mean, show: (row) => percent((100 * row.mean) / whole) },
-      { label: timed ? "Peak" : "Size", kind: "number", order: (row) => row.peak, show: (row) => size(row, row.peak) },
-      timed && { label: "Mean", kind: "number", order: (row) => row.mean, show: (row) => size(row, row.mean) },
-      timed && {
-        label: "Growth",
-        kind: "number",
-        order: ({ band }) => band.growth,
-        show: ({ band }) => byteChange(band.growth),
-      },
-      all.some(({ band }) => band.source) && {
-        label: "Source",
-        kind: "name",
-        order: ({ band }) => band.source,
-        show: ({ band }) => band.source,
-      },
-    ];
-    showTable(holder, "sort", { columns: columns.filter((column) => column !== false), rows });
+export function bandTable(heap: Heap): HTMLElement {
+  const [holder, title, footnote] = [box("table"), element("h3"), note()];
+  watch(["by", "zoom", "q", "sort", "only", "theme"], () => {
+    const stretch = stretchOf(heap);
+    const rows = matchingRows(stretch);
+    const colours = coloursOf(heap, chartedRows(stretch));
+    const isTimed = heap.times[stretch.first] < heap.times[stretch.end - 1];
+    const isEmpty = stretch.first === stretch.end;
+    const matched = rows.length < stretch.rows.length ? `${count(rows.length)} of ` : "";
+    title.textContent = `${isEmpty ? "No bands" : matched + countOf(stretch.rows.length, "band")} ${zoomWords(heap)}`;
+    footnote.textContent = isEmpty ? "" : caveats(heap, stretch, isTimed);
+    if (isEmpty) return refill(holder, note(emptyWords(heap, stretch)));
 
-    const span = zoom()?.map(grouping.clock === "sequence" ? count : seconds);
-    title.textContent = `${rows.length < all.length ? `${count(rows.length)} of ` : ""}${count(all.length)} bands${span ? `, from ${span[0]} to ${span[1]}` : ""}`;
-    footnote.textContent = [
-      timed && "Growth is the rise of a straight line fitted to the whole run.",
-      rows.some((row) => !row.exact) && "≈ marks a size from thinned data, which can reach a little past the zoom.",
-      grouping.unlisted > 0 &&
-        `${count(grouping.unlisted)} more bands, with a mean of ${bytes(grouping.unlistedMean)} together, are not listed; the chart's remainder holds them.`,
-    ]
-      .filter(Boolean)
-      .join(" ");
+    const bar = ({ band, mean }: Row) =>
+      element("div", {
+        className: "bar",
+        style: `width:${(100 * mean) / rows[0].mean}%;background:${shade(colours.get(band) ?? "var(--faint)")}`,
+      });
+    const figure = (label: string, which: "peak" | "mean" | "growth") => ({
+      label,
+      kind: "number" as const,
+      order: (row: Row) => row[which],
+      show: (row: Row) => figureOf(row, which),
+    });
+    showTable<Row>(holder, "sort", {
+      rows,
+      columns: [
+        {
+          label: "Band",
+          kind: "name",
+          order: ({ band }) => band.text.toLowerCase(),
+          show: ({ band }) => nameCell(band, colours.get(band)),
+        },
+        {
+          label: isTimed ? "Over time" : "",
+          kind: "picture",
+          isMinor: true,
+          show: isTimed ? ({ band }) => courseOf(band, heap, stretch, colours.get(band)) : bar,
+        },
+        { ...figure("Share", "mean"), show: (row) => shareOf(row, stretch) },
+        figure(isTimed ? "Peak" : "Size", "peak"),
+        isTimed && { ...figure("Mean", "mean"), isMinor: true },
+        isTimed && figure("Growth", "growth"),
+        groupingOf(heap).bands.some(([, text, , source]) => source && !text.includes(source)) && {
+          label: "Source",
+          kind: "source",
+          order: ({ band }) => band.source,
+          show: ({ band }) => band.source,
+        },
+      ],
+    });
   });
   return element(
     "div",
     { className: "card", id: "bands" },
-    box("controls", title, searchBox("q", "Filter bands")),
+    box("controls", title, searchBox("q", "Filter bands", "only")),
     holder,
     footnote,
   );

@@ -1,161 +1,158 @@
 // The heap chart, with its controls and legend.
-import { bandsOf, groupingIn, timesInView, type Band } from "../bands";
 import { savePicture } from "../components/picture";
-import { Plot } from "../components/plot";
-import { highestInView, stackSpec, type Shown } from "../components/stack";
-import { expand, type Curve, type Grouping, type Report } from "../data";
-import { box, checkbox, choice, element, note, refill, searchBox, searchFor, swatch } from "../dom";
-import { bytes, count } from "../format";
+import { legendEntry, Plot, zoomHelp } from "../components/plot";
+import { highestInView, spanOf, stackSpec } from "../components/stack";
+import type { Curve, Heap, Report } from "../data";
+import { box, checkbox, choice, element, note, refill, searchBox } from "../dom";
+import { bytes, count, countOf, percent } from "../format";
+import { groupingOf } from "../model/bands";
+import { drawingOf, type HeapLayer } from "../model/layers";
+import { stretchOf, type Stretch } from "../model/stretch";
 import { get, getAll, set, toggle, watch, zoom } from "../state";
+import { shade } from "../theme";
+import { emptyWords, marked, showBand, zoomWords } from "./band_words";
 
-const restName = "(the rest)";
-const mostMatches = 15;
-export const isolate = (name: string): void => set({ only: get("only") === name ? "" : name });
+const isolate = ({ name }: HeapLayer): void => (get("only") === name ? set({ only: "" }) : showBand(name));
+const isHidden = ({ name }: HeapLayer): boolean => getAll("hide").includes(name);
+const peakOf = ({ isRough, peak }: HeapLayer): string => marked(isRough, bytes(peak));
+const heightOf = ({ times, values }: Curve): number => highestInView(times, values, "zoom");
 
-/** The chart's own layers, or the bands that are isolated or searched for. */
-function bandsToShow(grouping: Grouping): Shown[] {
-  const bands = bandsOf(grouping);
-  const layers = grouping.layers.map(({ row, label, colour, sizes }) => ({
-    name: row === undefined ? restName : bands[row].name,
-    label,
-    colour,
-    values: expand(sizes),
-  }));
-  if (!get("only") && !get("q")) return layers;
-  if (get("only") === restName) return layers.filter((layer) => layer.name === restName);
-
-  const matches = searchFor("q");
-  const picked = bands
-    .filter((band) => (get("only") ? band.name === get("only") : matches(band.name, band.source)))
-    .sort((a, b) => b.mean - a.mean);
-  const valuesOf = ({ step, highs, means }: Band) =>
-    grouping.times.map((_, i) => (picked.length === 1 ? highs : means)[Math.floor(i / step)]);
-  const shown = picked.slice(0, mostMatches).map(
-    (band, i) =>
-      layers.find((layer) => layer.name === band.name) ?? {
-        name: band.name,
-        label: band.name,
-        colour: `hsl(${210 + 137 * i} 35% ${i % 2 ? 68 : 48}%)`,
-        values: valuesOf(band),
-      },
-  );
-  if (picked.length <= mostMatches) return shown;
-  const values = grouping.times.map(() => 0);
-  for (const { step, means } of picked.slice(mostMatches))
-    for (let i = 0; i < values.length; i++) values[i] += means[Math.floor(i / step)];
-  return [
-    ...shown,
-    { name: restName, label: `${count(picked.length - mostMatches)} other matches`, colour: "#c8c8c8", values },
-  ];
-}
-
-function legendOf(grouping: Grouping, bands: Shown[], overlays: Curve[]): HTMLElement[] {
-  const { first, end } = timesInView(grouping.times);
-  const entry = (band: Shown, i: number) => {
-    const visible = !getAll("hide").includes(band.name);
-    return box(
-      visible ? "entry" : "entry off",
+function legendOf(layers: HeapLayer[], overlays: Curve[]): HTMLElement[] {
+  const entry = (layer: HeapLayer) =>
+    box(
+      isHidden(layer) ? "entry off" : "entry",
       element("input", {
         type: "checkbox",
-        id: `show-${i}`,
-        checked: visible,
-        ariaLabel: `Show ${band.label}`,
+        id: `show-${layer.id}`,
+        checked: !isHidden(layer),
+        ariaLabel: `Show ${layer.label}`,
         title: "Show or hide",
-        style: `--colour:${band.colour}`,
-        onchange: () => toggle("hide", band.name),
+        style: `--colour:${shade(layer.colour)}`,
+        onchange: () => toggle("hide", layer.name),
       }),
-      element(
-        "button",
-        {
-          id: `only-${i}`,
-          className: "name",
-          title: `${band.name}\nClick to show it alone`,
-          onclick: () => isolate(band.name),
-        },
-        band.label,
-      ),
-      element("span", { className: "size" }, bytes(Math.max(0, ...band.values.slice(first, end)))),
+      element("button", { id: `only-${layer.id}`, className: "name", onclick: () => isolate(layer) }, layer.label),
+      element("span", { className: "size" }, peakOf(layer)),
     );
-  };
-  const line = (curve: Curve) =>
-    box(
-      "entry curve",
-      swatch(curve.colour),
-      element("span", { className: "name" }, curve.label),
-      element("span", { className: "size" }, bytes(highestInView(curve.times, curve.values, "zoom"))),
-    );
+  const line = (curve: Curve) => legendEntry(curve, bytes(heightOf(curve)), "curve");
+  if (layers.length === 0) return [];
   return [
     box("entry heading", element("span", { className: "size" }, "largest size")),
     ...overlays.map(line),
-    ...bands.map(entry).reverse(),
+    ...layers.map(entry).reverse(),
   ];
 }
 
-function caveats(grouping: Grouping, report: Report): string {
-  const { count: markers, shown } = report.markers;
+/** Each thing that narrows the chart, in words, with the key of the view that holds it. */
+function narrowings(heap: Heap, layers: HeapLayer[]): [key: string, words: string][] {
+  const hidden = layers.filter(isHidden).length;
+  const all: [string, string | false][] = [
+    ["zoom", zoomWords(heap)],
+    ["q", get("q") && `matching “${get("q")}”`],
+    ["only", get("only") && `only ${layers[0]?.label ?? "one band"}`],
+    ["hide", hidden > 0 && `${countOf(hidden, "band")} hidden`],
+  ];
+  return all.filter((entry): entry is [string, string] => Boolean(entry[1]));
+}
+
+function partWords(visible: HeapLayer[], stretch: Stretch): string {
+  const share = (100 * visible.reduce((sum, { mean }) => sum + mean, 0)) / stretch.mean;
+  const isPart = ["q", "only", "hide"].some(get) && visible.length > 0;
+  const figure = marked(
+    visible.some(({ isRough }) => isRough),
+    percent(share),
+  );
+  return isPart ? `This is a part of the heap: ${figure} of it${zoom() ? " in this stretch" : ""}.` : "";
+}
+
+function messageOf(heap: Heap, stretch: Stretch, layers: HeapLayer[]): string | undefined {
+  if (stretch.first === stretch.end) return emptyWords(heap, stretch);
+  if (layers.length > 0) return layers.every(isHidden) ? "Every band is hidden." : undefined;
+  if (get("only")) return "This band holds nothing in this stretch.";
+  return get("q") ? "No band matches in this stretch." : "The heap is empty in this stretch.";
+}
+
+function caveats(heap: Heap, { count: markers, shown }: Report["markers"]): string {
   return [
-    "Drag to zoom. Click a band to show it alone, or its box in the legend to hide it.",
-    grouping.weights &&
-      `${count(grouping.censuses)} censuses are thinned to ${count(grouping.times.length)}, keeping the peaks.`,
-    (get("only") || get("q")) &&
-      bandsOf(grouping).some((band) => band.step > 1) &&
-      "Small bands are kept in coarser steps.",
+    "Click a band for its details, or its box in the legend to hide it.",
+    heap.times.length < heap.censuses &&
+      `The page has room for ${count(heap.times.length)} of the ${count(heap.censuses)} censuses, and keeps the largest of each stretch.`,
     shown.length < markers && `${count(shown.length)} of ${count(markers)} markers are shown.`,
   ]
     .filter(Boolean)
     .join(" ");
 }
 
-function groupingMenu(heap: Grouping[]): HTMLElement {
-  const options = heap.map(({ by, label }, i) => element("option", { value: i ? by : "" }, `By ${label}`));
+function groupingMenu(heap: Heap): HTMLElement {
+  const options = heap.groupings.map(({ by, label }, i) => element("option", { value: i ? by : "" }, `By ${label}`));
   const menu = element(
     "select",
-    { ariaLabel: "Group by", disabled: heap.length === 1, onchange: () => set({ by: menu.value, only: "", hide: [] }) },
+    {
+      ariaLabel: "Group by",
+      disabled: options.length === 1,
+      onchange: () => set({ by: menu.value, only: "", hide: [] }),
+    },
     ...options,
   );
-  watch(["by"], () => (menu.selectedIndex = heap.indexOf(groupingIn(heap))));
+  watch(["by"], () => (menu.selectedIndex = heap.groupings.indexOf(groupingOf(heap))));
   return menu;
 }
 
-export function heapChart(report: Report, heap: Grouping[]): HTMLElement {
-  if (heap[0].times[0] === heap[0].times[heap[0].times.length - 1])
+export function heapChart(report: Report, heap: Heap): HTMLElement {
+  if (heap.times[0] === heap.times[heap.times.length - 1])
     return box(
       "controls",
       groupingMenu(heap),
-      searchBox("q", "Search bands"),
       note("There is only one moment to show, so there is no chart over time."),
     );
 
   const plot = new Plot();
-  const legend = box("legend");
-  const footnote = note();
-  const memory = heap[0].clock === "wall" ? (report.readings?.memory ?? []) : [];
+  const [legend, status] = [box("legend"), element("div", { className: "narrowed", role: "status" })];
+  const memory = heap.clock === "wall" ? (report.readings?.memory ?? []) : [];
   const reset = element("button", { onclick: () => set({ zoom: [], only: "", hide: [], q: "" }) }, "Show all");
   const save = element("button", {}, "Save as PNG");
 
   watch(["by", "view", "zoom", "only", "hide", "q", "overlay", "nomarkers", "theme"], () => {
-    const grouping = groupingIn(heap);
-    const bands = bandsToShow(grouping);
-    const visible = bands.filter((band) => !getAll("hide").includes(band.name));
+    const stretch = stretchOf(heap);
+    const { times, totals, layers } = drawingOf(heap, stretch);
+    const visible = layers.filter((layer) => !isHidden(layer));
     const overlays = get("overlay") && !["percent", "stream"].includes(get("view")) ? memory : [];
-    const spec = stackSpec(grouping, visible, expand(grouping.totals), get("view"), "zoom", (band) =>
-      isolate(band.name),
-    );
-    spec.range[1] = Math.max(
-      spec.range[1],
-      ...overlays.map((curve) => 1.04 * highestInView(curve.times, curve.values, "zoom")),
-    );
+    const spec = stackSpec({ ...heap, times }, visible, {
+      zoomKey: "zoom",
+      view: get("view"),
+      totals,
+      onPick: isolate,
+    });
+    spec.range[1] = Math.max(spec.range[1], ...overlays.map((curve) => 1.04 * heightOf(curve)));
     plot.draw({
       ...spec,
-      height: Math.max(300, Math.min(460, innerHeight - 400)),
+      span: spanOf(heap),
+      height: Math.max(300, Math.min(460, innerHeight - 420)),
       overlays,
       markers: get("nomarkers") ? [] : report.markers.shown,
+      hideValueAxis: spec.hideValueAxis || visible.length + overlays.length === 0,
+      message: messageOf(heap, stretch, layers),
     });
-    refill(legend, ...legendOf(grouping, bands, overlays));
-    footnote.textContent = caveats(grouping, report);
-    reset.disabled = !zoom() && !get("only") && !get("hide") && !get("q");
+    refill(legend, ...legendOf(layers, overlays));
+
+    const narrowed = narrowings(heap, layers);
+    const chip = ([key, words]: [string, string]) =>
+      element("button", { className: "chip", title: "Take this back", onclick: () => set({ [key]: "" }) }, words);
+    refill(status, ...narrowed.map(chip), partWords(visible, stretch));
+    status.hidden = reset.disabled = narrowed.length === 0;
+    const remarks = [
+      narrowed.length > 0 && `Shown: ${narrowed.map(([, words]) => words).join("; ")}.`,
+      partWords(visible, stretch),
+    ];
     save.onclick = () =>
-      savePicture(plot, `${report.title}: heap by ${grouping.label}`, [...overlays, ...[...visible].reverse()]);
+      savePicture(
+        plot,
+        `${report.title}: heap by ${groupingOf(heap).label}`,
+        remarks.filter((remark): remark is string => Boolean(remark)),
+        [
+          ...overlays.map((curve) => ({ ...curve, size: bytes(heightOf(curve)) })),
+          ...visible.map((layer) => ({ ...layer, size: peakOf(layer) })).reverse(),
+        ],
+      );
   });
 
   const views = choice("view", "View", [
@@ -170,14 +167,15 @@ export function heapChart(report: Report, heap: Grouping[]): HTMLElement {
       "controls",
       views,
       groupingMenu(heap),
-      searchBox("q", "Search bands"),
+      searchBox("q", "Search bands", "only"),
       memory.length > 0 && checkbox("overlay", "Memory in use"),
       report.markers.count > 0 && checkbox("nomarkers", "Markers", true),
       box("spacer"),
       reset,
       save,
     ),
+    status,
     box("chart", plot.root, legend),
-    footnote,
+    zoomHelp(caveats(heap, report.markers)),
   );
 }

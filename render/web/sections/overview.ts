@@ -1,6 +1,7 @@
 // The top of the page: which run this is, the verdict, any damage, and the key figures.
-import type { Fact, RichText, Report } from "../data";
-import { box, element, richText, type Child } from "../dom";
+import type { Fact, Finding, Report, Verdict } from "../data";
+import { box, element, link, richText, type Child } from "../dom";
+import { showBand } from "./band_words";
 
 export function figures(facts: Fact[]): HTMLElement {
   const tile = ({ label, value, remark }: Fact) =>
@@ -12,41 +13,31 @@ export function figures(facts: Fact[]): HTMLElement {
   return element("dl", { className: "figures" }, ...facts.map(tile));
 }
 
-function finding([headline, ...details]: RichText[]): HTMLElement {
-  if (details.length === 0) return box("finding", ...richText(headline));
-  return element(
-    "details",
-    { className: "finding" },
-    element("summary", {}, ...richText(headline)),
-    ...details.map((detail) => element("p", {}, ...richText(detail))),
-  );
+function finding({ headline, details, band }: Finding, i: number): HTMLElement {
+  const toBand =
+    band !== "" && link(`finding-${i}`, () => showBand(band, { by: "", q: "", zoom: "" }), "Show its band");
+  const paragraphs = details.map((detail) => element("p", {}, ...richText(detail)));
+  const text =
+    details.length === 0
+      ? box("", ...richText(headline))
+      : element("details", {}, element("summary", {}, ...richText(headline)), ...paragraphs);
+  return box("finding", text, toBand);
 }
 
-export function verdict({ tone, text, findings }: Report["verdict"]): HTMLElement {
+export function verdict({ tone, text, findings: all }: Verdict): HTMLElement {
+  const findings = all.map(finding);
   const [shown, more] = [findings.slice(0, 2), findings.slice(2)];
   const others =
     more.length > 0 &&
-    element("details", { className: "finding" }, element("summary", {}, `${more.length} more`), ...more.map(finding));
-  return box(
-    `verdict ${tone}`,
-    element("p", { className: "answer" }, ...richText(text)),
-    ...shown.map(finding),
-    others,
-  );
+    element("details", { className: "others" }, element("summary", {}, `${more.length} more`), ...more);
+  return box(`verdict ${tone}`, element("p", { className: "answer" }, ...richText(text)), ...shown, others);
 }
 
+/** A page with nothing but the runtime's or the counters' figures has them in its first section. */
 function keyFacts({ heapFacts, time, runtime }: Report): Fact[] {
-  const pick = (facts: Fact[] = [], keys: string[]) => facts.filter((fact) => keys.includes(fact.key));
-  if (heapFacts) return [...heapFacts.facts, ...pick(runtime?.facts, ["allocated_bytes", "memory_in_use_bytes"])];
-  return [
-    ...(time?.facts ?? []),
-    ...pick(
-      runtime?.facts,
-      time
-        ? ["max_live_bytes", "gc_percent"]
-        : ["elapsed_seconds", "allocated_bytes", "max_live_bytes", "memory_in_use_bytes", "gc_percent"],
-    ),
-  ];
+  const pick = (...keys: string[]) => runtime?.facts.filter((fact) => keys.includes(fact.key)) ?? [];
+  if (heapFacts) return [...heapFacts.facts, ...pick("allocated_bytes", "memory_in_use_bytes")];
+  return time ? [...time.facts, ...pick("max_live_bytes", "gc_percent")] : [];
 }
 
 export function overview(report: Report): Child[] {
@@ -56,5 +47,10 @@ export function overview(report: Report): Child[] {
     !report.complete && element("b", {}, "The input is incomplete. Only what is whole is shown."),
     ...warnings,
   );
-  return [verdict(report.verdict), (warnings.length > 0 || !report.complete) && damage, figures(keyFacts(report))];
+  const facts = keyFacts(report);
+  return [
+    verdict(report.verdict),
+    (warnings.length > 0 || !report.complete) && damage,
+    facts.length > 0 && figures(facts),
+  ];
 }

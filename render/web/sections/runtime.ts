@@ -1,28 +1,56 @@
 // Memory, pauses and allocation as the runtime reports them.
 import uPlot from "uplot";
-import { Plot, tooltipRow } from "../components/plot";
-import { highestInView } from "../components/stack";
+import { legendEntry, Plot, tooltipRow, zoomHelp } from "../components/plot";
+import { highestInView, stackSpec } from "../components/stack";
 import { tablesOf } from "../components/table";
-import type { Curve, Report, Section } from "../data";
-import { box, element, note, section, swatch } from "../dom";
-import { rates, sizes, times, type Quantity } from "../format";
+import type { Chart, Curve, Report, Section } from "../data";
+import { box, element, note, refill, richText, section } from "../dom";
+import { bytes, counts, rates, sizes, times, type Quantity } from "../format";
 import { setZoom, watch, zoom } from "../state";
+import { shade } from "../theme";
 import { figures } from "./overview";
 
+/** These charts share the heap chart's zoom when they share its clock. */
+const zoomKeyOf = ({ heap }: Report): string => (heap && heap.clock !== "wall" ? "wall" : "zoom");
+
+function resetButton(zoomKey: string): HTMLElement {
+  const button = element("button", { onclick: () => setZoom(undefined, zoomKey) }, "Show all");
+  watch([zoomKey], () => (button.hidden = !zoom(zoomKey)));
+  return button;
+}
+
+function account(report: Report, chart: Chart): HTMLElement {
+  const [plot, legend, zoomKey] = [new Plot(), box("legend"), zoomKeyOf(report)];
+  watch([zoomKey, "theme"], () => {
+    plot.draw({ ...stackSpec(chart, chart.layers, { zoomKey }), height: 300 });
+    const entries = chart.layers.map((layer) =>
+      legendEntry(layer, bytes(highestInView(chart.times, layer.values, zoomKey))),
+    );
+    refill(legend, box("entry heading", element("span", { className: "size" }, "largest size")), ...entries.reverse());
+  });
+  const controls = box("controls", element("h3", {}, chart.label), resetButton(zoomKey));
+  return element(
+    "div",
+    { className: "card", id: "account" },
+    controls,
+    box("chart", plot.root, legend),
+    !report.heap && zoomHelp(),
+  );
+}
+
 function curves(report: Report, title: string, all: Curve[], y: Quantity, style: "lines" | "bars"): HTMLElement {
-  // These share the heap chart's zoom when they share its clock.
-  const zoomKey = report.heap && report.heap[0].clock !== "wall" ? "wall" : "zoom";
+  const zoomKey = zoomKeyOf(report);
   const data = uPlot.join(all.map((curve) => [curve.times, curve.values]));
   const paths = style === "bars" ? uPlot.paths.bars?.({ size: [0.8, 12, 1] }) : undefined;
   const latest = ({ times: when, values }: Curve, time: number) =>
     values[Math.max(0, when.filter((other) => other <= time).length - 1)];
   const plot = new Plot();
-  const reset = element("button", { onclick: () => setZoom(undefined, zoomKey) }, "Show all");
+  const key = box("key");
   watch([zoomKey, "theme"], () => {
-    reset.hidden = !zoom(zoomKey);
+    if (style === "lines") refill(key, ...all.map((curve) => legendEntry(curve, "", "curve")));
     plot.draw({
       description: title,
-      height: style === "lines" ? 340 : 220,
+      height: style === "lines" ? 260 : 220,
       zoomKey,
       clockLabel: "wall time",
       x: times,
@@ -32,34 +60,38 @@ function curves(report: Report, title: string, all: Curve[], y: Quantity, style:
       data,
       markers: style === "lines" && zoomKey === "zoom" ? report.markers.shown : [],
       series: all.map(({ colour }) =>
-        paths ? { paths, fill: colour, width: 0 } : { stroke: colour, width: 1.75, spanGaps: true },
+        paths ? { paths, fill: shade(colour), width: 0 } : { stroke: shade(colour), width: 1.75, spanGaps: true },
       ),
       tooltip: (index) =>
         all.map((curve) => tooltipRow(curve.colour, curve.label, y.format(latest(curve, data[0][index])))),
     });
   });
-  const key = all.length > 1 ? all.map((curve) => box("entry curve", swatch(curve.colour), curve.label)) : [];
   return box(
     "card",
-    box("controls", element("h3", {}, title), ...key, reset),
+    box("controls", element("h3", {}, title), key, resetButton(zoomKey)),
     plot.root,
     all.some((curve) => curve.thinned) && note("The readings are thinned, keeping their highs and lows."),
   );
 }
 
-export function memoryChart(report: Report): HTMLElement | undefined {
-  const memory = report.readings?.memory.filter((curve) => curve.times.length > 1) ?? [];
-  return memory.length > 0 ? curves(report, "Memory", memory, sizes, "lines") : undefined;
-}
-
 export function runtime(report: Report, totals: Section): HTMLElement {
-  const { pauses, allocation } = report.readings ?? {};
+  const { account: parts, threads = [], memory = [], pauses, allocation } = report.readings ?? {};
+  const readings = memory.filter((curve) => curve.times.length > 1);
+  const advice = totals.remarks.filter((remark) => String(remark) !== String(report.verdict.text));
   return section(
     "runtime",
     "Runtime",
     figures(totals.facts),
-    ...tablesOf("runtime", totals),
-    report.heap && memoryChart(report),
+    advice.length > 0 &&
+      box(
+        "card",
+        element("h3", {}, "Advice"),
+        ...advice.map((remark) => element("p", { className: "advice" }, ...richText(remark))),
+      ),
+    parts && account(report, parts),
+    !parts && readings.length > 0 && curves(report, "Memory", readings, sizes, "lines"),
+    ...tablesOf("runtime", { ...totals, remarks: [] }),
+    threads.length > 0 && curves(report, "Threads that are alive", threads, counts, "lines"),
     box(
       "pair",
       pauses && curves(report, "Longest GC pause in each stretch", [pauses], times, "bars"),

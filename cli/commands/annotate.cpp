@@ -1,0 +1,56 @@
+#include "render/describe/annotate.h"
+#include "cli/commands/commands.h"
+#include "cli/options/document.h"
+#include "cli/options/input.h"
+#include "cli/options/sources.h"
+#include "parsers/error.h"
+
+namespace heapscope {
+namespace {
+
+struct AnnotateCommand {
+    InputOptions input;
+    DocumentOptions output;
+    std::vector<std::string> source_roots;
+    std::optional<std::size_t> top;
+    std::optional<LineMetric> metric;
+
+    void run() const {
+        Sources sources(source_roots);
+        const Analysis run = input.load();
+        const SourceLines found = source_lines_of(run, metric);
+        if (found.lines.empty())
+            throw Error(
+                "{}: no cost in this has a source line. A .prof report has lines, and so does a heap profile of -hc "
+                "with "
+                "its .prof, of -hi with -finfo-table-map, or of heapscope record on a build with -g",
+                run.profile().file);
+        if (metric && found.totals[*metric] == 0) throw Error("--sort: this run does not measure that");
+        Document document = describe_source_lines(run, found, top.value_or(10), sources.lookup());
+        for (const std::string& file : sources.ambiguous())
+            document.diagnostics.warn(fmt::format(
+                "several files are named {}, so it is not quoted; give --source-root the folder of its package", file));
+        output.print(document);
+    }
+};
+
+}  // namespace
+
+void add_annotate(CLI::App& app) {
+    const auto annotate = std::make_shared<AnnotateCommand>();
+    CLI::App& command = *app.add_subcommand("annotate", "List source lines with what they allocate, retain and cost");
+    annotate->input.add_files(command);
+    annotate->output.add_to(command);
+    add_top(command, annotate->top, "How many lines to list (default: 10)");
+    using enum LineMetric;
+    add_choice(
+        command, "--sort,--metric", annotate->metric,
+        Choices<LineMetric>{{"time", Time}, {"alloc", Allocation}, {"live", Live}, {"growth", Growth}, {"keeps", Kept}},
+        "Rank by this alone (default: each line's largest share)");
+    add_source_roots(command, annotate->source_roots);
+    annotate->input.add_selection(command);
+    command.footer("Example:\n  heapscope annotate app.prof app.hp --source-root ~/app");
+    command.callback([annotate] { annotate->run(); });
+}
+
+}  // namespace heapscope

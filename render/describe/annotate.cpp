@@ -1,0 +1,178 @@
+#include "render/describe/annotate.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "analysis/ranking.h"
+#include "parsers/strings.h"
+#include "parsers/unicode.h"
+#include "render/describe/run.h"
+#include "render/document/rich_text.h"
+#include "render/text/quantities.h"
+
+namespace heapscope {
+namespace {
+
+constexpr std::uint32_t lines_before = 1;
+constexpr std::uint32_t most_lines_after = 8;
+
+/// Haskell's tab stops are eight columns apart.
+std::string without_tabs(std::string_view line) {
+    std::string text;
+    for (const char c : line.substr(0, 1000)) text.append(c == '\t' ? 8 - text.size() % 8 : 1, c == '\t' ? ' ' : c);
+    return printable(text);
+}
+
+/// The run's measures come first in every table, as people read them.
+Table table_with(std::string label, const std::vector<Field>& columns) {
+    Table table{.label = std::move(label),
+                .columns = {{"", "Time", Unit::Percent},
+                            {"", "Allocation", Unit::Percent},
+                            {"", "Live", Unit::Size},
+                            {"", "Growth", Unit::SizeChange},
+                            {"", "Keeps", Unit::Size}}};
+    table.columns.insert(table.columns.end(), columns.begin(), columns.end());
+    return table;
+}
+
+Value shown_amount(const SourceLines& found, const SourceLine& line, LineMetric metric) {
+    return metric <= LineMetric::Allocation ? 100 * found.share(line, metric) : line.amounts[metric];
+}
+
+/// What is nothing is left blank, so that the eye finds the rest.
+Row row_with(const SourceLines& found, const SourceLine* line, const Row& cells) {
+    Row row;
+    for (const LineMetric metric : line_metrics) {
+        const bool is_shown = line != nullptr && std::abs(line->amounts[metric]) >= 0.5 && found.totals[metric] > 0;
+        row.push_back(is_shown ? shown_amount(found, *line, metric) : Value());
+    }
+    row.insert(row.end(), cells.begin(), cells.end());
+    return row;
+}
+
+Table data_table(const SourceLines& found, const std::vector<SourceLine>& lines, const SourceLookup& sources) {
+    Table table{.key = "lines",
+                .columns = {{"file"},
+                            {"line", "", Unit::Count},
+                            {"name"},
+                            {"text"},
+                            {"time_percent", "", Unit::Percent},
+                            {"alloc_percent", "", Unit::Percent},
+                            {"live_bytes", "", Unit::Size},
+                            {"growth_bytes", "", Unit::Size},
+                            {"retained_bytes", "", Unit::Size},
+                            {"alloc_bytes", "", Unit::Size}}};
+    for (const SourceLine& line : lines) {
+        Row& row = table.rows.emplace_back(Row{line.source.file(), *line.source.line(), if_given(line.name),
+                                               if_given(code_at(line.source, line.name, sources))});
+        for (const LineMetric metric : line_metrics)
+            row.push_back(found.totals[metric] > 0 ? shown_amount(found, line, metric) : Value());
+        row.push_back(found.totals[LineMetric::Allocation] > 0 ? line.amounts[LineMetric::Allocation] : Value());
+    }
+    return table;
+}
+
+/// Each passage is headed by its file, and no line is listed twice.
+Table listing(const SourceLines& found, const std::vector<SourceLine>& hottest, const SourceLookup& sources) {
+    using Place = std::pair<std::string_view, std::uint32_t>;
+    std::map<Place, const SourceLine*> by_place;
+    for (const SourceLine& line : found.lines) by_place[{line.source.file(), *line.source.line()}] = &line;
+
+    Table table = table_with("The hottest lines first, each with those around it",
+                             {{"", "Line", Unit::Number}, {"", "Source", Unit::Indented}});
+    std::set<Place> listed;
+    for (const SourceLine& line : hottest) {
+        const std::string_view file = line.source.file();
+        const Excerpt excerpt = excerpt_of(line.source, line.name, sources);
+        if (excerpt.lines.empty() || listed.contains({file, *line.source.line()})) continue;
+        if (!table.rows.empty()) table.rows.push_back(row_with(found, nullptr, {{}, {}}));
+        table.rows.push_back(row_with(found, nullptr, {{}, fmt::format("── {}", file)}));
+        for (std::uint32_t i = 0; i < excerpt.lines.size(); ++i) {
+            const Place place{file, excerpt.first + i};
+            if (listed.insert(place).second)
+                table.rows.push_back(
+                    row_with(found, by_place[place], {std::to_string(place.second), excerpt.lines[i]}));
+        }
+    }
+    return table;
+}
+
+Table unquoted_lines(const SourceLines& found, const std::vector<SourceLine>& hottest, const SourceLookup& sources) {
+    Table table = table_with("Lines whose file was not found; --source-root says where to look",
+                             {{"", "Source", Unit::Source}, {"", "Name", Unit::Name, 1}});
+    for (const SourceLine& line : hottest) {
+        if (sources(line.source, line.name) == nullptr)
+            table.rows.push_back(row_with(found, &line, {line.source, line.name}));
+    }
+    return table;
+}
+
+std::string share_words(const SourceLines& found, const SourceLine& line) {
+    const std::string share = format_percent(100 * found.share(line, line.hottest));
+    const std::string size = format_bytes(line.amounts[line.hottest]);
+    switch (line.hottest) {
+        case LineMetric::Time: return fmt::format("takes {} of the time", share);
+        case LineMetric::Allocation: return fmt::format("makes {} of the allocation", share);
+        case LineMetric::Live: return fmt::format("makes up to {} of the live data", size);
+        case LineMetric::Growth: return fmt::format("makes live data that grows by {}", size);
+        case LineMetric::Kept: break;
+    }
+    return fmt::format("keeps {} alive", size);
+}
+
+}  // namespace
+
+Excerpt excerpt_of(const SourceSpan& span, std::string_view name, const SourceLookup& sources) {
+    const std::vector<std::string>* const lines = sources ? sources(span, name) : nullptr;
+    if (lines == nullptr) return {};
+    const std::uint32_t line = *span.line();
+    std::uint32_t first = line - std::min(lines_before, line - 1);
+    std::size_t last =
+        std::min<std::size_t>(std::clamp(span.last_line(), line + 1, line + most_lines_after), lines->size());
+    while (first < line && (*lines)[first - 1].empty()) ++first;
+    while (last > line && (*lines)[last - 1].empty()) --last;
+    Excerpt excerpt{first};
+    for (std::size_t number = first; number <= last; ++number)
+        excerpt.lines.push_back(without_tabs((*lines)[number - 1]));
+    return excerpt;
+}
+
+std::string code_at(const SourceSpan& span, std::string_view name, const SourceLookup& sources) {
+    const Excerpt excerpt = excerpt_of(span, name, sources);
+    return excerpt.lines.empty() ? "" : std::string(trim(excerpt.lines[*span.line() - excerpt.first]));
+}
+
+Table hottest_lines(const SourceLines& found, std::size_t top, const SourceLookup& sources) {
+    Table table = table_with("The hottest lines", {{"", "Source", Unit::Source}, {"", "Code", Unit::Indented}});
+    for (const SourceLine& line : first_of(found.lines, top))
+        table.rows.push_back(row_with(found, &line, {line.source, code_at(line.source, line.name, sources)}));
+    return table;
+}
+
+Document describe_source_lines(const Analysis& run, const SourceLines& found, std::size_t top,
+                               const SourceLookup& sources) {
+    const std::vector<SourceLine> hottest = first_of(found.lines, top);
+    const SourceLine& first = hottest.front();
+    Document document = start_document(run.profile(), "annotate");
+    document.verdict =
+        fmt::format("The hottest line is {}, which {}.", quote_name(Name::of_location(first.source.file_and_line())),
+                    share_words(found, first));
+    document.sections.push_back({.facts = {{{"line_count", "", Unit::Count}, found.lines.size()}},
+                                 .tables = {data_table(found, hottest, sources), listing(found, hottest, sources),
+                                            unquoted_lines(found, hottest, sources)}});
+    std::vector<std::string> remarks;
+    if (found.unplaced_live_share >= 0.1)
+        remarks.push_back(
+            fmt::format("The profile does not say which line makes {} of the heap, so no line has that as live data.",
+                        format_percent(100 * found.unplaced_live_share)));
+    if (hottest.size() < found.lines.size())
+        remarks.push_back(fmt::format("These are the {} hottest of {} lines; --top lists more.", hottest.size(),
+                                      format_count(static_cast<double>(found.lines.size()))));
+    document.sections.push_back({.remarks = std::move(remarks)});
+    return document;
+}
+
+}  // namespace heapscope
