@@ -26,9 +26,11 @@ bool holds_no_sources(const fs::path& folder) {
 
 /// How many of their last parts are the same.
 std::ptrdiff_t common_tail(const fs::path& a, const fs::path& b) {
-    const std::vector<fs::path> first(a.begin(), a.end());
-    const std::vector<fs::path> second(b.begin(), b.end());
-    return std::mismatch(first.rbegin(), first.rend(), second.rbegin(), second.rend()).first - first.rbegin();
+    std::vector<fs::path> first(a.begin(), a.end());
+    std::vector<fs::path> second(b.begin(), b.end());
+    std::ranges::reverse(first);
+    std::ranges::reverse(second);
+    return std::ranges::mismatch(first, second).in1 - first.begin();
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 // What keeps memory alive, as a programmer would say it.
 #pragma once
 
-#include <algorithm>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -34,9 +34,9 @@ using Path = std::vector<Step>;
 
 /// The step nearest to the holder that has a source line, or null.
 [[nodiscard]] inline const Step* last_step_with_line(const Path& path) {
-    const auto step =
-        std::find_if(path.rbegin(), path.rend(), [](const Step& each) { return each.source.line().has_value(); });
-    return step != path.rend() ? &*step : nullptr;
+    for (const Step& step : std::views::reverse(path))
+        if (step.source.line()) return &step;
+    return nullptr;
 }
 
 struct Content {

@@ -16,10 +16,10 @@ using Matrix = std::array<Vector, 3>;
 constexpr Fill plain(std::uint32_t rgb) { return {Colour{rgb}}; }
 
 // Mostly from Paul Tol's schemes and Okabe and Ito's, which were made for colour-blind readers.
-constexpr std::array colours{plain(0x4477AA), plain(0xEE8866), plain(0x44AA99), plain(0xDDCC77), plain(0x882255),
-                             plain(0x88CCEE), plain(0x117733), plain(0xFFAABB), plain(0x463A94), plain(0xE69F00),
-                             plain(0xAA4499), plain(0xAADDC0), plain(0xB8511A), plain(0x77A0DD), plain(0x999933),
-                             plain(0x1F4E66), plain(0xCC6677), plain(0xBBCC55), plain(0x7A5230), plain(0xBBA5DD)};
+constexpr std::array colour_fills{plain(0x4477AA), plain(0xEE8866), plain(0x44AA99), plain(0xDDCC77), plain(0x882255),
+                                  plain(0x88CCEE), plain(0x117733), plain(0xFFAABB), plain(0x463A94), plain(0xE69F00),
+                                  plain(0xAA4499), plain(0xAADDC0), plain(0xB8511A), plain(0x77A0DD), plain(0x999933),
+                                  plain(0x1F4E66), plain(0xCC6677), plain(0xBBCC55), plain(0x7A5230), plain(0xBBA5DD)};
 
 // Each tone is a different number of hundredths, so that hp2ps's .aux file can tell them apart.
 constexpr std::array greys{Fill{Colour{0x333333}},
@@ -81,7 +81,7 @@ std::vector<std::size_t> preferences(const std::string& key, std::size_t count) 
 }  // namespace
 
 std::span<const Fill> fills_of(Palette palette) {
-    return palette == Palette::Grey ? std::span<const Fill>(greys) : colours;
+    return palette == Palette::Grey ? std::span<const Fill>(greys) : colour_fills;
 }
 
 Fill neutral_fill(Palette palette) { return plain(palette == Palette::Grey ? 0xF0F0F0 : 0xC8C8C8); }

@@ -16,7 +16,7 @@ struct NoteEntry {
 };
 
 // The first that matches is used.
-constexpr std::array<NoteEntry, 20> notes{{
+constexpr std::array<NoteEntry, 20> known_notes{{
     {"^$w",
      {"A worker: the strict inner part that GHC split from the function named after $w.",
       "Look in that function for data that is built and then kept."},
@@ -117,7 +117,7 @@ std::optional<BandNote> note_on(const Name& name, Breakdown breakdown) {
     const bool of_code = breakdown == Breakdown::Stack || breakdown == Breakdown::CostCentre ||
                          breakdown == Breakdown::Retainer || breakdown == Breakdown::Module;
     const std::vector<std::string_view> bare = telling_words(name);
-    for (const auto& [patterns, note, of_objects] : notes) {
+    for (const auto& [patterns, note, of_objects] : known_notes) {
         for (const std::string_view pattern : split_words(patterns)) {
             if (!(of_objects && of_code) &&
                 std::ranges::any_of(bare, [&](std::string_view word) { return matches_pattern(pattern, word); }))

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t most_bands = 20'000;
 constexpr std::size_t most_name_bytes = 8'000'000;
-constexpr std::size_t longest_name = 8000;
+constexpr std::size_t longest_band_name = 8000;
 constexpr std::size_t most_changes = 800'000;
 constexpr std::size_t bands_with_holders = 100;
 constexpr double label_width = 34;
@@ -32,7 +32,7 @@ std::vector<BandId> bands_with_room(const Heap& heap, const HeapFigures& figures
     std::vector<BandId> bands = rank_by_importance(heap, figures, room.of(most_bands));
     std::size_t bytes = 0;
     std::erase_if(bands, [&](BandId id) {
-        return (bytes += std::min(heap.bands[id].name.text().size(), longest_name)) > room.of(most_name_bytes);
+        return (bytes += std::min(heap.bands[id].name.text().size(), longest_band_name)) > room.of(most_name_bytes);
     });
     return bands;
 }
@@ -45,13 +45,14 @@ std::map<BandId, Colour> colours_of(const Analysis& run, const HeapPair* pair, c
         const HeapChart& shared = pair->sides.back();
         for (std::size_t i = 0; i < shared.fills.size(); ++i) {
             const Name& key = shared.layers.layers[i].band.name;
-            const auto same = std::ranges::find(layers.layers, key.text(), [&](const Layer& layer) {
-                return alignment->key_of(layer.band.name).text();
-            });
-            // One that only the comparison shows still takes its colour out of use.
-            FillRequest& request = same != layers.layers.end()
-                                       ? requests[static_cast<std::size_t>(same - layers.layers.begin())]
-                                       : requests.emplace_back();
+            const auto has_key = [&](const Layer& layer) {
+                return alignment->key_of(layer.band.name).text() == key.text();
+            };
+            // A colour that stands for no band here, or for a sum of several, is only taken out of use.
+            const auto same =
+                static_cast<std::size_t>(std::ranges::find_if(layers.layers, has_key) - layers.layers.begin());
+            FillRequest& request =
+                std::ranges::count_if(layers.layers, has_key) == 1 ? requests[same] : requests.emplace_back();
             request.fixed = shared.fills[i];
         }
     }
@@ -91,7 +92,7 @@ void write_names(CompactJson& json, const Bands& bands, const std::vector<BandId
             if (note && known == std::ssize(notes)) notes.push_back(*note);
             json.array([&] {
                 json.integer(names[i].number() ? std::int64_t{*names[i].number()} : -1);
-                json.text(std::string_view(names[i].text()).substr(0, longest_name));
+                json.text(std::string_view(names[i].text()).substr(0, longest_band_name));
                 json.text(labels[i] == names[i].text() ? "" : labels[i]).text(bands[ids[i]].source.file_and_line());
                 json.integer(note ? known : -1);
             });

@@ -198,7 +198,10 @@ void send_page(const Sink& sink, Write write) {
         CompactJson json;
         write(json, room);
         const std::string page = page_with(json.take());
-        if (page.size() <= most_page_bytes || room.share < least_room) return sink(page);
+        if (page.size() <= most_page_bytes || room.share < least_room) {
+            sink(page);
+            return;
+        }
         room.share *= 0.7 * most_page_bytes / static_cast<double>(page.size());
     }
 }

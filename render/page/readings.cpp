@@ -49,7 +49,8 @@ std::vector<Overlay> thread_curves(const Profile& run) {
 }  // namespace
 
 void write_readings(CompactJson& json, const Analysis& run) {
-    constexpr std::size_t buckets = 240;
+    constexpr std::size_t most_pauses = 2000;
+    constexpr std::size_t rate_stretches = 120;
     json.object([&] {
         if (run.memory().over_time.size() > 1)
             write_chart(json.key("account"), with_memory_account({}, run.memory(), Palette::Colour),
@@ -63,8 +64,8 @@ void write_readings(CompactJson& json, const Analysis& run) {
         const auto write_series = [&](const char* key, const char* name, Colour colour, const TimeSeries& series) {
             if (series.times.size() > 1) write_curve(json.key(key), {name, series.times, series.values, colour});
         };
-        write_series("pauses", "longest pause", Colour{0xCC6677}, longest_pauses(runtime, buckets));
-        write_series("allocation", "allocation rate", Colour{0x44AA99}, allocation_rates(runtime, buckets / 2));
+        write_series("pauses", "longest pause", Colour{0xCC6677}, longest_pauses(runtime, most_pauses));
+        write_series("allocation", "allocation rate", Colour{0x44AA99}, allocation_rates(runtime, rate_stretches));
     });
 }
 

@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t most_stacks = 800'000;
 constexpr std::size_t most_centres = 30'000;
 constexpr std::size_t most_calls = 60'000;
-constexpr std::size_t longest_name = 300;
+constexpr std::size_t longest_centre_name = 300;
 
 /// One of a tree's costs, as the page offers it.
 struct ShownCost {
@@ -99,8 +99,9 @@ private:
         json.array(costs_, [&](const CentreCost& cost) {
             const CostCentre& centre = stacks_.centres[cost.centre];
             json.array([&] {
-                json.text(centre.name().substr(0, longest_name)).text(centre.module.substr(0, longest_name));
-                json.text(centre.source.known() ? centre.source.file_and_line().substr(0, longest_name) : "");
+                json.text(centre.name().substr(0, longest_centre_name))
+                    .text(centre.module.substr(0, longest_centre_name));
+                json.text(centre.source.known() ? centre.source.file_and_line().substr(0, longest_centre_name) : "");
                 write_colour(json, colours.of(centre));
                 json.number(cost.self.entries);
                 json.flag(!centre.is_remainder && passes(filter_, centre));

@@ -13,8 +13,8 @@ export function shade(colour: string): string {
   if (!isDark() || !/^#\w{6}$/.test(colour)) return colour;
   const channels = [1, 3, 5].map((start) => parseInt(colour.slice(start, start + 2), 16));
   const lightness = 0.3 * channels[0] + 0.59 * channels[1] + 0.11 * channels[2];
-  const lift = Math.max(1, 108 / lightness);
-  return `rgb(${channels.map((channel) => Math.min(255, Math.round(channel * lift))).join(" ")})`;
+  const lift = Math.max(0, (112 - lightness) / (255 - lightness));
+  return `rgb(${channels.map((channel) => Math.round(channel + (255 - channel) * lift)).join(" ")})`;
 }
 
 // This is heard before anything that draws, so that the theme has changed by then.

@@ -6,11 +6,6 @@
 namespace heapscope::test {
 namespace {
 
-Json page_data(const std::string& html) {
-    const std::size_t start = html.find('>', html.find(R"(id="data")")) + 1;
-    return Json(html.substr(start, html.find("</script>", start) - start));
-}
-
 /// The item of a list whose `key` has this value.
 nlohmann::json item_with(const nlohmann::json& list, const std::string& key, const std::string& value) {
     const auto found = std::ranges::find_if(list, [&](const nlohmann::json& item) { return item[key] == value; });
@@ -64,7 +59,7 @@ TEST_CASE("leaks, check and report reach one verdict", "[cli][agreement][unsanit
         seen.insert(verdict);
         CHECK(leaks.json().text("/verdict") == of_leaks.at(verdict));
         CHECK((leaks.json().size("/leaks") > 0) == (verdict == "fail"));
-        const Json page = page_data(report.out);
+        const Json page(page_data(report.out));
         CHECK(page.text("/verdict/key") == verdict);
         CHECK((page.text("/verdict/tone") == "good") == (verdict == "pass"));
     }
@@ -87,7 +82,7 @@ TEST_CASE("report takes the rules and the baselines as check does", "[cli][agree
     sandbox.write("tight.toml", "budget.bands.A = '9MB'");
     CAPTURE(options);
     CHECK(sandbox.run("heapscope check large.hp --format json " + options).json().text("/verdict") == verdict);
-    CHECK(page_data(sandbox.ok("heapscope report large.hp -o - " + options)).text("/verdict/key") == verdict);
+    CHECK(Json(page_data(sandbox.ok("heapscope report large.hp -o - " + options))).text("/verdict/key") == verdict);
 }
 
 TEST_CASE("summary, diff, check and report give one peak and one mean", "[cli][agreement][unsanitized]") {
@@ -104,9 +99,9 @@ TEST_CASE("summary, diff, check and report give one peak and one mean", "[cli][a
             continue;
         const Json diff = run("diff --format json " + files).json();
         const Json check = run("check --format json --max-peak 1TB --max-mean 1TB").json();
-        const Json page = page_data(
+        const Json page(page_data(
             run("report -o - --baseline " + files.substr(0, files.find('{')) + (contains(files, "{") ? "eventlog" : ""))
-                .out);
+                .out));
         for (const std::string figure : {"peak", "mean"}) {
             const double bytes = summary.json().number(fmt::format("/heap/{}_bytes", figure));
             CHECK(item_with(diff.at("/totals"), "figure", figure)["new"] == bytes);

@@ -27,7 +27,7 @@ TEST_CASE("record finds a leak in one run of each kind of build, and its folder 
     CHECK_THAT(verdict.text("/leaks/0/band"), Contains(culprit));
     CHECK(sandbox.read("starts") == "started\n");
     CHECK(sandbox.ok("ls") == "Subject.hs\nobjects\nstarts\nsubject\nsubject-run\n");
-    CHECK_THAT(sandbox.read("subject-run/report.html"), Contains(culprit));
+    CHECK_THAT(page_data(sandbox.read("subject-run/report.html")), Contains(culprit));
     CHECK_THAT(sandbox.read("subject-run/resident.tsv"), Contains("\n0."));
 
     sandbox.ok("rm subject && mv subject-run moved");

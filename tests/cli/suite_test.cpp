@@ -65,7 +65,7 @@ TEST_CASE("a suite has one baseline, one table, one status, and each cause once"
                             Contains("`fresh`: This scenario is new") && Contains("`gone` is in the baseline but") &&
                             Contains("<details>"));
     CHECK(occurrences(comment, "Made at") == 1);
-    CHECK_THAT(sandbox.read("page.html"), Contains(R"("names":["a","b","c","fresh"])"));
+    CHECK_THAT(page_data(sandbox.read("page.html")), Contains(R"("names":["a","b","c","fresh"])"));
 
     CHECK(sandbox.run("heapscope check b fresh --baseline base.json").status == 0);
     CHECK(sandbox.run("heapscope check --baseline whole.json --save-baseline base.json").status == 1);

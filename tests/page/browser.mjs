@@ -1,15 +1,25 @@
-// Starts the system's Chromium: the one that CHROMIUM names, or else the one on the PATH.
+// Starts the system's browsers: those that CHROMIUM and FIREFOX name, or else those on the PATH.
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
+const playwright = createRequire(join(root, "render/web/package.json"))("playwright-core");
 
-export function launch() {
-  const { chromium } = createRequire(join(root, "render/web/package.json"))("playwright-core");
-  const candidates = process.env.PATH.split(delimiter).flatMap((folder) =>
-    ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
-  );
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? candidates.find((path) => existsSync(path)) });
-}
+const onPath = (...names) =>
+  process.env.PATH.split(delimiter)
+    .flatMap((folder) => names.map((name) => join(folder, name)))
+    .find((path) => existsSync(path));
+
+export const launch = () =>
+  playwright.chromium.launch({
+    executablePath: process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome"),
+  });
+
+/** This channel drives an unpatched Firefox, through WebDriver BiDi. */
+export const launchFirefox = () =>
+  playwright.firefox.launch({
+    channel: "moz-firefox",
+    executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox"),
+  });

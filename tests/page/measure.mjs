@@ -11,6 +11,7 @@ console.log("| Page | Size | First chart | Zoom | Sort |\n|:--|--:|--:|--:|--:|"
 for (const file of process.argv.slice(2)) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   await page.goto(pathToFileURL(file).href);
+  await page.locator("main").waitFor();
   const times = await page.evaluate(async () => {
     const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     const timed = async (action) => {

@@ -43,6 +43,13 @@ std::vector<Profile> read_samples(const Strings& names) {
     return read_files(open_files(paths));
 }
 
+std::string page_data(const std::string& html) {
+    const std::size_t start = html.find('>', html.find(R"(id="data")")) + 1;
+    const Sandbox sandbox;
+    sandbox.write("data", html.substr(start, html.find("</script>", start) - start));
+    return sandbox.ok("base64 --decode data | gzip --decompress");
+}
+
 std::string error_of(const std::function<void()>& action) {
     try {
         action();

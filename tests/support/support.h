@@ -45,6 +45,9 @@ Profile read_bytes(std::string bytes, const ReadOptions& options = {});
 /// Of files in samples/.
 std::vector<Profile> read_samples(const Strings& names);
 
+/// The JSON that is packed into a page.
+std::string page_data(const std::string& html);
+
 /// The message of the Error that `action` throws, or nothing.
 std::string error_of(const std::function<void()>& action);
 

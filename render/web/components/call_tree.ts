@@ -52,6 +52,11 @@ export function bottomUp(stacks: Stacks): Branch[] {
       totals[tree.stackCentres[reached[i]] + 1] += cost.ofStacks[spent[i]];
       if (reached[i] > 0) goesOn[tree.stackCentres[reached[i]] + 1] = 1;
     }
+    // A rounded report gives a cost centre's own cost more exactly than its stacks add up to.
+    if (parent === "" && !matches)
+      cost.own.forEach(
+        (own, centre) => tree.centres[centre][5] && totals[centre + 1] > 0 && (totals[centre + 1] = own),
+      );
     const centres = Array.from(totals, (_, i) => i - 1).filter((centre) => totals[centre + 1] > 0);
     centres.sort((a, b) => totals[b + 1] - totals[a + 1]);
     return centres.map((centre): Branch => {

@@ -15,9 +15,7 @@ export function showFlame(parent: HTMLElement, stacks: Stacks): void {
   const describe = (stack: number) => {
     const [name, module, source] = stacks.centre(tree.stackCentres[stack]);
     const figures = `${stacks.amount(totals[stack])}, ${stacks.share(totals[stack])} of all; ${stacks.share(cost.ofStacks[stack])} its own`;
-    return [name, source || module, figures]
-      .filter((part) => part && (part !== module || module !== name))
-      .join("  ·  ");
+    return [name, source || (module !== name && module), figures].filter(Boolean).join("  ·  ");
   };
   const status = note(describe(focus));
 

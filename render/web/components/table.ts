@@ -25,6 +25,7 @@ const firstRows = 15;
 /** The view's key `key` holds the label of the column to sort by, after a minus if it is reversed. */
 export function showTable<Row>(parent: HTMLElement, key: string, spec: TableSpec<Row>, most = firstRows): void {
   const { rest } = spec;
+  if (spec.rows.length <= most + 2) most += 2; // a button would take as much room
   const columns = spec.columns.filter((column) => column !== false);
   const classOf = ({ kind, isMinor }: Column<Row>) => (isMinor ? `${kind} minor` : kind);
   const sorting = columns.find((column) => [column.label, `-${column.label}`].includes(get(key)));

@@ -5,18 +5,13 @@ import { box, choice, element, excerptOf, note, refill, richText, section, type 
 import { byteChange, bytes, count, countOf } from "../format";
 import { get, watch } from "../state";
 
-function branchesOf(report: Report, { holders, byGrowth }: Holders): Branch[] {
+function branchesOf({ holders, byGrowth }: Holders): Branch[] {
   const figures = ({ retained, growth }: Amounts) =>
     byGrowth ? [byteChange(growth), bytes(retained)] : [bytes(retained)];
-  const label = ({ words, source }: HeapPart): Child[] => {
-    const excerpt = report.sources?.excerpts[source];
-    const code = excerpt?.lines[excerpt.line - excerpt.first].trim();
-    return [
-      element("span", {}, ...richText(words)),
-      element("span", { className: "place" }, source),
-      code && element("code", { className: "place" }, code),
-    ];
-  };
+  const label = ({ words, source }: HeapPart): Child[] => [
+    element("span", {}, ...richText(words)),
+    element("span", { className: "place" }, source),
+  ];
   const contentsOf = (id: string, holder: Holder): Branch[] =>
     holder.contents.map((content, i) => ({
       id: `${id}.${i}`,
@@ -64,7 +59,7 @@ export function holders(report: Report, rankings: Holders[]): HTMLElement {
         .pop() ?? "";
     refill(title, ...richText(ranking.headline));
     outline.reset();
-    outline.show(ranking.byGrowth ? ["Growth", "Keeps"] : ["Keeps"], branchesOf(report, ranking));
+    outline.show(ranking.byGrowth ? ["Growth", "Keeps"] : ["Keeps"], branchesOf(ranking));
     refill(
       footnote,
       excerptOf(report.sources?.excerpts[place]),

@@ -8,6 +8,7 @@ import { box, element, note, refill, richText, section } from "../dom";
 import { bytes, counts, rates, sizes, times, type Quantity } from "../format";
 import { setZoom, watch, zoom } from "../state";
 import { shade } from "../theme";
+import { marked } from "./band_words";
 import { figures } from "./overview";
 
 /** These charts share the heap chart's zoom when they share its clock. */
@@ -24,7 +25,7 @@ function account(report: Report, chart: Chart): HTMLElement {
   watch([zoomKey, "theme"], () => {
     plot.draw({ ...stackSpec(chart, chart.layers, { zoomKey }), height: 300 });
     const entries = chart.layers.map((layer) =>
-      legendEntry(layer, bytes(highestInView(chart.times, layer.values, zoomKey))),
+      legendEntry(layer, marked(zoom(zoomKey) !== undefined, bytes(highestInView(chart.times, layer.values, zoomKey)))),
     );
     refill(legend, box("entry heading", element("span", { className: "size" }, "largest size")), ...entries.reverse());
   });
@@ -41,16 +42,16 @@ function account(report: Report, chart: Chart): HTMLElement {
 function curves(report: Report, title: string, all: Curve[], y: Quantity, style: "lines" | "bars"): HTMLElement {
   const zoomKey = zoomKeyOf(report);
   const data = uPlot.join(all.map((curve) => [curve.times, curve.values]));
-  const paths = style === "bars" ? uPlot.paths.bars?.({ size: [0.8, 12, 1] }) : undefined;
+  const paths = style === "bars" ? uPlot.paths.bars?.({ size: [0.6, 4, 1] }) : undefined;
   const latest = ({ times: when, values }: Curve, time: number) =>
     values[Math.max(0, when.filter((other) => other <= time).length - 1)];
   const plot = new Plot();
   const key = box("key");
   watch([zoomKey, "theme"], () => {
-    if (style === "lines") refill(key, ...all.map((curve) => legendEntry(curve, "", "curve")));
+    if (y !== rates && style === "lines") refill(key, ...all.map((curve) => legendEntry(curve, "", "curve")));
     plot.draw({
       description: title,
-      height: style === "lines" ? 260 : 220,
+      height: 220,
       zoomKey,
       clockLabel: "wall time",
       x: times,
@@ -58,7 +59,7 @@ function curves(report: Report, title: string, all: Curve[], y: Quantity, style:
       span: [0, data[0][data[0].length - 1] * 1.01],
       range: [0, 1.05 * Math.max(...all.map((curve) => highestInView(curve.times, curve.values, zoomKey))) || 1],
       data,
-      markers: style === "lines" && zoomKey === "zoom" ? report.markers.shown : [],
+      markers: y === sizes && zoomKey === "zoom" ? report.markers.shown : [],
       series: all.map(({ colour }) =>
         paths ? { paths, fill: shade(colour), width: 0 } : { stroke: shade(colour), width: 1.75, spanGaps: true },
       ),
@@ -90,12 +91,12 @@ export function runtime(report: Report, totals: Section): HTMLElement {
       ),
     parts && account(report, parts),
     !parts && readings.length > 0 && curves(report, "Memory", readings, sizes, "lines"),
-    ...tablesOf("runtime", { ...totals, remarks: [] }),
-    threads.length > 0 && curves(report, "Threads that are alive", threads, counts, "lines"),
     box(
-      "pair",
-      pauses && curves(report, "Longest GC pause in each stretch", [pauses], times, "bars"),
-      allocation && curves(report, "Allocation rate", [allocation], rates, "bars"),
+      "tiles",
+      ...tablesOf("runtime", { ...totals, remarks: [] }),
+      pauses && curves(report, "GC pauses", [pauses], times, "bars"),
+      threads.length > 0 && curves(report, "Threads that are alive", threads, counts, "lines"),
+      allocation && curves(report, "Allocation rate", [allocation], rates, "lines"),
     ),
   );
 }
