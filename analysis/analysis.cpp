@@ -139,15 +139,15 @@ std::vector<const Holder*> Analysis::holders_of(const Leak& leak) const {
                        [this](SnapshotChoice choice) -> const Holders& { return holders_in(choice); });
 }
 
-const Holder* Analysis::largest_holder_of(const Name& key) const {
-    if (profile().snapshots.empty() || !profile().heap) return nullptr;
+std::vector<const Holder*> Analysis::holders_of(const Name& key, double least_share) const {
+    if (profile().snapshots.empty() || !profile().heap) return {};
     const Heap& heap = *profile().heap;
     const auto size = [&](BandId id) { return heap_figures().bands[id].late_mean; };
     for (const BandId id : rank_bands(heap, size)) {
         if (size(id) > 0 && stable_key(heap.bands[id].name).text() == key.text())
-            return main_holder_of(id, size(id), heap, holders_in(SnapshotChoice::SizeOfLast));
+            return holders_of_band(id, least_share * size(id), heap, holders_in(SnapshotChoice::SizeOfLast));
     }
-    return nullptr;
+    return {};
 }
 
 Holders Analysis::holders_by_growth(std::size_t top) const {

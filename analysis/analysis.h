@@ -44,8 +44,8 @@ public:
     [[nodiscard]] const LeakReport& leaks() const;
     /// What keeps a leak's objects alive. None if the run has no snapshots, or they do not show it.
     [[nodiscard]] std::vector<const Holder*> holders_of(const Leak& leak) const;
-    /// What keeps most of the band with this stable key, in the last snapshot. Null if no one holder does.
-    [[nodiscard]] const Holder* largest_holder_of(const Name& key) const;
+    /// What keeps more than this share of the band with this stable key, in the last snapshot, largest first.
+    [[nodiscard]] std::vector<const Holder*> holders_of(const Name& key, double least_share) const;
     /// These look at the run's largest snapshot, and throw if it has none. Without an earlier one, the first goes by
     /// size.
     [[nodiscard]] Holders holders_by_growth(std::size_t top) const;

@@ -19,8 +19,13 @@ std::vector<std::string> blamed_by(const RuleResult& result, const Analysis& run
 }
 
 const Holder* holder_behind(const RuleResult& result, const Analysis& run) {
-    if (!result.leak) return result.culprit && !result.resource ? run.largest_holder_of(result.culprit->key) : nullptr;
-    const std::vector<const Holder*> holders = run.holders_of(*result.leak);
+    constexpr double most_of_it = 0.5;
+    std::vector<const Holder*> holders;
+    if (result.leak) {
+        holders = run.holders_of(*result.leak);
+    } else if (result.culprit && !result.resource) {
+        holders = run.holders_of(result.culprit->key, most_of_it);
+    }
     return holders.empty() ? nullptr : holders.front();
 }
 

@@ -51,12 +51,16 @@ std::vector<const Holder*> ranked_for(std::span<const Suspect> suspects, const H
 
 }  // namespace
 
-const Holder* main_holder_of(BandId band, double size, const Heap& heap, const Holders& holders) {
-    if (!is_of_band({}, heap.bands[band], heap.breakdown)) return nullptr;
-    const std::array suspects{Suspect{band, size}};
-    const auto found = std::ranges::find_if(
-        holders.holders, [&](const Holder& holder) { return explained_by(holder, suspects, heap) > size / 2; });
-    return found != holders.holders.end() ? &*found : nullptr;
+std::vector<const Holder*> holders_of_band(BandId band, double least_bytes, const Heap& heap, const Holders& holders) {
+    if (!is_of_band({}, heap.bands[band], heap.breakdown)) return {};
+    const std::array suspects{Suspect{band}};
+    std::multimap<double, const Holder*, std::greater<>> by_bytes;
+    for (const Holder& holder : holders.holders) {
+        if (const double bytes = explained_by(holder, suspects, heap); bytes > least_bytes)
+            by_bytes.emplace(bytes, &holder);
+    }
+    const auto found = by_bytes | std::views::values;
+    return {found.begin(), found.end()};
 }
 
 std::vector<const Holder*> holders_for(const Leak& leak, const Heap& heap, const HoldersSource& holders) {

@@ -17,7 +17,8 @@ using HoldersSource = std::function<const Holders&(SnapshotChoice)>;
 /// None if the snapshots do not show it.
 [[nodiscard]] std::vector<const Holder*> holders_for(const Leak& leak, const Heap& heap, const HoldersSource& holders);
 
-/// Null unless one has most of this band's bytes, of which there are about `size`.
-[[nodiscard]] const Holder* main_holder_of(BandId band, double size, const Heap& heap, const Holders& holders);
+/// Those that each keep more than `least_bytes` of a band, the one with most first.
+[[nodiscard]] std::vector<const Holder*> holders_of_band(BandId band, double least_bytes, const Heap& heap,
+                                                         const Holders& holders);
 
 }  // namespace heapscope

@@ -19,12 +19,6 @@ struct AnnotateCommand {
         Sources sources(source_roots);
         const Analysis run = input.load();
         const SourceLines found = source_lines_of(run, metric);
-        if (found.lines.empty())
-            throw Error(
-                "{}: no cost in this has a source line. A .prof report has lines, and so does a heap profile of -hc "
-                "with "
-                "its .prof, of -hi with -finfo-table-map, or of heapscope record on a build with -g",
-                run.profile().file);
         if (metric && found.totals[*metric] == 0) throw Error("--sort: this run does not measure that");
         Document document = describe_source_lines(run, found, top.value_or(10), sources.lookup());
         for (const std::string& file : sources.ambiguous())

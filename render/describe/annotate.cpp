@@ -7,6 +7,7 @@
 #include <set>
 
 #include "analysis/ranking.h"
+#include "parsers/error.h"
 #include "parsers/strings.h"
 #include "parsers/unicode.h"
 #include "render/describe/run.h"
@@ -154,6 +155,11 @@ Table hottest_lines(const SourceLines& found, std::size_t top, const SourceLooku
 
 Document describe_source_lines(const Analysis& run, const SourceLines& found, std::size_t top,
                                const SourceLookup& sources) {
+    if (found.lines.empty())
+        throw Error(
+            "{}: no cost in this has a source line. A .prof report has lines, and so does a heap profile of -hc with "
+            "its .prof, of -hi with -finfo-table-map, or of heapscope record on a build with -g",
+            run.profile().file);
     const std::vector<SourceLine> hottest = first_of(found.lines, top);
     const SourceLine& first = hottest.front();
     Document document = start_document(run.profile(), "annotate");

@@ -6,7 +6,7 @@
 
 namespace heapscope {
 
-/// The `top` hottest lines, each among its neighbours; 0 is all.
+/// The `top` hottest lines, each among its neighbours; 0 is all. Throws if there are none.
 [[nodiscard]] Document describe_source_lines(const Analysis& run, const SourceLines& found, std::size_t top,
                                              const SourceLookup& sources);
 

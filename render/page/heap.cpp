@@ -136,22 +136,25 @@ void write_censuses(CompactJson& json, const Heap& heap, const Courses& courses)
     });
 }
 
-/// By a band's row: the holder of the leak that it is in, or else of most of it.
+/// By a band's row: the holders of the leak that it is in, or else of a fair part of it.
 void write_band_holders(CompactJson& json, const Analysis& run, const std::vector<BandId>& listed) {
-    std::map<BandId, const Holder*> of_leaks;
+    constexpr double fair_part = 0.15;
+    std::map<BandId, std::vector<const Holder*>> of_leaks;
     for (const auto* const leaks : {&run.leaks().observations, &run.leaks().leaks}) {
         for (const Leak& leak : *leaks) {
             const std::vector<const Holder*> holders = run.holders_of(leak);
-            for (const Suspect& suspect : leak.suspects)
-                of_leaks[suspect.band] = holders.empty() ? nullptr : holders.front();
+            for (const Suspect& suspect : leak.suspects) of_leaks[suspect.band] = holders;
         }
     }
     json.object([&] {
         for (std::size_t row = 0; row < listed.size(); ++row) {
-            const Holder* holder = of_leaks[listed[row]];
-            if (holder == nullptr && row < bands_with_holders)
-                holder = run.largest_holder_of(stable_key(run.drawn_heap().bands[listed[row]].name));
-            if (holder != nullptr) write_rich_text(json.key(std::to_string(row)), describe_holder(*holder).headline);
+            std::vector<const Holder*> holders = of_leaks[listed[row]];
+            if (holders.empty() && row < bands_with_holders)
+                holders = run.holders_of(stable_key(run.drawn_heap().bands[listed[row]].name), fair_part);
+            if (holders.empty()) continue;
+            json.key(std::to_string(row)).array(holders, [&](const Holder* holder) {
+                write_rich_text(json, describe_holder(*holder).headline);
+            });
         }
     });
 }

@@ -75,7 +75,7 @@ export interface Heap extends Timeline {
   wholeMean?: number;
   palette: string[];
   colours: Record<number, string>;
-  holders?: Record<number, RichText>;
+  holders?: Record<number, RichText[]>;
 }
 
 export interface Curve extends Layer {

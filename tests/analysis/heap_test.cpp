@@ -1,3 +1,4 @@
+#include "analysis/heap/courses.h"
 #include "analysis/heap/grouping.h"
 #include "analysis/heap/summary.h"
 #include "analysis/stable_key.h"
@@ -19,6 +20,30 @@ TEST_CASE("heap figures are weighted by time", "[heap]") {
     CHECK(summary.bands.at(1).figures.byte_seconds == Approx(500));
     CHECK(summary.pareto.count == 2);  // the first is 79.2%
     CHECK(summarise_heap(heap, figures, std::nullopt, 0.75).pareto_bands == Strings{"A"});
+}
+
+TEST_CASE("a straight line's fitted growth is its rise, however its censuses are spaced or weighted", "[heap]") {
+    Heap heap = heap_of({{"rising", {100, 200, 300, 1000}}, {"flat", {500, 500, 500, 500}}});
+    heap.censuses.back().time += 6;
+    heap.is_by_allocation = GENERATE(false, true);
+    const HeapFigures figures = measure(heap);
+    CHECK(figures.bands[BandId(0)].fitted_growth == Approx(900));
+    CHECK(figures.bands[BandId(1)].fitted_growth == Approx(0).margin(1e-6));
+}
+
+TEST_CASE("courses give every kept size exactly, and keep the peak when they are thinned", "[heap]") {
+    std::vector<double> teeth(2000);
+    for (std::size_t i = 0; i < teeth.size(); ++i) teeth[i] = i == 777 ? 9000 : static_cast<double>(i % 5);
+    const Heap heap = heap_of({{"teeth", teeth}});
+    const std::size_t most_changes = GENERATE(1000, 100'000);
+    const Courses courses = courses_of(heap, {BandId(0)}, most_changes);
+    CHECK((courses.censuses.size() == teeth.size()) == (most_changes > 1000));
+    CHECK(std::ranges::count(courses.censuses, 777) == 1);
+    std::vector<Bytes> steps(courses.censuses.size());
+    for (const auto [census, by] : courses.changes.at(0)) steps.at(census) = by;
+    Bytes size = 0;
+    for (std::size_t i = 0; i < steps.size(); ++i)
+        REQUIRE((size += steps[i]) == heap.censuses[courses.censuses[i]].total);
 }
 
 TEST_CASE("totals are kept under any grouping, filter and top", "[heap][property]") {

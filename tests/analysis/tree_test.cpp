@@ -4,6 +4,7 @@
 #include "analysis/runtime/figures.h"
 #include "analysis/tree/filter.h"
 #include "analysis/tree/grouping.h"
+#include "analysis/tree/outline.h"
 #include "analysis/tree/overheads.h"
 #include "analysis/tree/reconcile.h"
 #include "analysis/tree/summary.h"
@@ -83,6 +84,15 @@ TEST_CASE("every pruned tree of every report keeps the total at every frame", "[
             REQUIRE(sum == Approx(frames[i].total));
         }
     }
+}
+
+TEST_CASE("an outline keeps the totals however few stacks it has room for", "[tree]") {
+    const CallTree tree = reconciled(sample("shop-thunks-pa.prof"));
+    const std::size_t most_stacks = GENERATE(4, 10, 10'000);
+    const Outline outline = outline_of(tree, most_stacks);
+    CHECK(outline.centres.size() <= 2 * most_stacks);
+    CHECK(std::reduce(outline.ticks.begin(), outline.ticks.end()) == Approx(tree.total.ticks));
+    CHECK(std::reduce(outline.bytes.begin(), outline.bytes.end()) == Approx(tree.total.bytes));
 }
 
 TEST_CASE("cost that rounding hides is shown as such, not misplaced", "[tree]") {

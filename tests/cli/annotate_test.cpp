@@ -63,7 +63,7 @@ TEST_CASE("annotate gives each line the figures that summary has for its source"
 
 TEST_CASE("leaks quotes the guilty line, and a page does only when asked to", "[cli][annotate]") {
     const Sandbox sandbox;
-    sandbox.ok("cp $(find $S -name Shop.hs) $S/shop-sessions-hi.eventlog .");
+    sandbox.ok("cp $S/src/Shop.hs $S/shop-sessions-hi.eventlog .");
     const std::string line = "openSession _ i = IntMap.insert";
     CHECK_THAT(sandbox.ok("heapscope leaks *.eventlog"), Contains("Made at Shop.hs:47:45-57: " + line));
     CHECK_THAT(page_data(sandbox.ok("heapscope report *.eventlog -o -")), !Contains(line));

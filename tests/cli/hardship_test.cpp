@@ -15,7 +15,8 @@ TEST_CASE("the fuzzers' seeds and past findings go through every analysis and wr
         const std::string bytes = contents(entry.path());
         for (const char* target : {"hp", "prof", "json", "statistics", "eventlog", "ghc-debug", "snapshot", "baseline"})
             taken += exercise(target, bytes) ? 1 : 0;
-        CHECK_NOTHROW(exercise("config", bytes));
+        for (const char* target : {"config", "scenarios", "executable", "folder"})
+            CHECK_NOTHROW(exercise(target, bytes));
     }
     for (const auto& [extension, target] : std::map<std::string, std::string>{
              {".hp", "hp"}, {".eventlog", "eventlog"}, {".txt", "statistics"}, {".snapshot", "snapshot"}}) {

@@ -57,9 +57,10 @@ TEST_CASE("arguments and folders stay out of every output, unless the arguments 
             CAPTURE(command, file);
             const Outcome outcome = sandbox.run(fmt::format("F=hunter2/{}; heapscope {}", file, command));
             CHECK(!outcome.out.empty());
-            CHECK_THAT(outcome.out, !Contains("hunter2"));
+            CHECK_THAT(command.starts_with("report") ? page_data(outcome.out) : outcome.out, !Contains("hunter2"));
         }
     }
+    CHECK_THAT(page_data(sandbox.ok("heapscope report hunter2/a.hp -o - --show-arguments")), Contains("u:hunter2@db"));
     CHECK_THAT(sandbox.ok("heapscope summary hunter2/a.hp --show-arguments"), Contains("u:hunter2@db"));
     CHECK_THAT(sandbox.ok("heapscope hp2ps < hunter2/a.hp"), Contains("u:hunter2@db"));
 }

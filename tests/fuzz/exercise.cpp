@@ -1,109 +1,50 @@
 #include "fuzz/exercise.h"
 
-#include "analysis/compare/comparison.h"
-#include "analysis/heap/stacks.h"
-#include "analysis/retainers/censuses.h"
-#include "analysis/retainers/retainers.h"
-#include "hp2ps/plan.h"
+#include <unistd.h>
+
+#include <fstream>
+
+#include "fuzz/uses.h"
+#include "parsers/executable/info_tables.h"
+#include "parsers/executable/names_file.h"
+#include "parsers/executable/reader.h"
 #include "parsers/read.h"
+#include "parsers/run_folder.h"
 #include "parsers/snapshot/file.h"
-#include "render/chart/diff_chart.h"
-#include "render/chart/leak_chart.h"
-#include "render/chart/memory.h"
-#include "render/chart/pareto_chart.h"
-#include "render/describe/check.h"
-#include "render/describe/diff.h"
-#include "render/describe/holders.h"
-#include "render/describe/leaks.h"
-#include "render/describe/summary.h"
-#include "render/document/writers.h"
-#include "render/export/export.h"
-#include "render/page/page.h"
+#include "parsers/strings.h"
 #include "storage/baseline.h"
 #include "storage/config.h"
+#include "storage/load.h"
 
 namespace heapscope::test {
 namespace {
 
-const Sink nowhere = [](std::string_view /*bytes*/) {};
-const MeasureText by_length = [](std::string_view text, Font /*font*/) {
-    return 6.0 * static_cast<double>(text.size());
+/// For the readers that take a path.
+struct ScratchFolder {
+    std::filesystem::path path = std::filesystem::temp_directory_path() / fmt::format("heapscope-fuzz-{}", getpid());
+
+    ScratchFolder() { std::filesystem::create_directory(path); }
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+    ~ScratchFolder() {
+        std::error_code ignored;
+        std::filesystem::remove_all(path, ignored);
+    }
+
+    void write(std::string_view name, std::string_view bytes) const { std::ofstream(path / name) << bytes; }
 };
 
-void require_that(bool holds, const char* what) {
-    if (!holds) throw std::logic_error(what);
+/// Without a right checksum, no change to a snapshot would get past it.
+std::string sealed(std::string_view bytes) {
+    const bool has_checksum = looks_like_snapshot(bytes) && bytes.size() > 40;
+    return has_checksum ? with_checksum(std::string(bytes.substr(0, bytes.size() - 16))) : std::string(bytes);
 }
 
-void write_every_way(const Document& document) {
-    require_that(write_text(document, {.width = 80}).find('\x1b') == std::string::npos,
-                 "an escape code reached the terminal");
-    require_that(write_markdown(document).size() < 65'536, "Markdown is too long for a comment");
-    std::ignore =
-        write_json(document) + write_csv(document, "") + write_junit(document) + write_annotations(document, "");
-}
-
-void check_geometry(const Scene& scene) {
-    for (const auto& shape : scene.shapes) {
-        const auto* const area = std::get_if<Area>(&shape);
-        const auto* const line = std::get_if<Line>(&shape);
-        if (area == nullptr && line == nullptr) continue;
-        for (const auto [x, y] : area != nullptr ? area->polygon : line->points)
-            require_that(std::abs(x) < 1e6 && std::abs(y) < 1e6, "a point is nowhere near the page");
-    }
-}
-
-void draw_and_export(const Analysis& run) {
-    const Profile& profile = run.profile();
-    if (const auto& heap = profile.heap) {
-        HeapChart chart{.layers = choose_layers(*heap, run.heap_figures(), std::nullopt, LayerOrder::Steady),
-                        .markers = profile.markers};
-        chart.fills = assign_fills(fill_requests(chart.layers.layers, Palette::Colour), Palette::Colour);
-        check_geometry(lay_out(chart, std::nullopt, by_length));
-        check_geometry(lay_out(LeakChart{{}, run, compare(run, {}, {}).leaks}, std::nullopt, by_length));
-        std::ignore = plan_hp2ps(*heap, {.by_deviation = true}, std::nullopt);
-
-        std::string hp;
-        write_hp(profile, heap->censuses, [&](std::string_view bytes) { hp += bytes; });
-        const Heap again = *read_profile("again", memory_source(hp)).heap;
-        require_that(measure(again).peak == measure(*heap).peak, "an exported .hp has another peak");
-    }
-    if (profile.runtime) {
-        const HeapChart chart{.layers = {.clock = Clock::Wall}, .overlays = memory_overlays(*profile.runtime, true)};
-        check_geometry(lay_out(chart, std::nullopt, by_length));
-    }
-    if (const auto& tree = profile.tree) {
-        const StackExport stacks{*tree, "", false, metrics_of(*tree, leading_metric(*tree))};
-        for (const auto write : {write_folded, write_speedscope, write_pprof}) write(stacks, nowhere);
-        check_geometry(
-            lay_out(ParetoChart{{}, *tree, summarise_tree(*tree, {}, {}).rankings, ""}, std::nullopt, by_length));
-        require_metric(*tree, leading_metric(*tree));
-        const auto frames = frames_of(*tree, leading_metric(*tree), Direction::BottomUp, flame_pruning(std::nullopt));
-        check_geometry(lay_out(flame_of(*tree, frames, Direction::BottomUp, Palette::Colour), std::nullopt, by_length));
-    }
-}
-
-Analysis reference_run() {
-    std::string text = "JOB \"a\"\nDATE \"\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n";
-    for (int i = 1; i <= 12; ++i) text += fmt::format("BEGIN_SAMPLE {0}.0\nA\t{0}00000\nB\t5\nEND_SAMPLE {0}.0\n", i);
-    Profile profile = read_profile("reference", memory_source(text + "BEGIN_SAMPLE 13.0\nEND_SAMPLE 13.0\n"));
-    profile.tree = CallTree{.centres = {{"MAIN"}, {"f", "Main"}},
-                            .nodes = {{.centre = CentreId(0)}, {root_node, CentreId(1), 1, {5, 1e6, 1}}},
-                            .total = {5, 1e6, 1},
-                            .tick = 1e-3};
-    return {{profile}, {}};
-}
-
-void compare_every_way(const Analysis& now, const Baseline& before, const Policy& policy) {
-    const Comparison comparison = compare(now, {&before, 1}, policy);
-    write_every_way(describe_check(now, comparison));
-    write_every_way(describe_leaks(now, comparison, 3));
-    write_every_way(describe_diff(diff_runs(before, Baseline::of(now), 5)));
-    const std::string stored = write_baseline({*now.measurements()});
-    try {
-        std::ignore = read_baseline("stored", stored);
-    } catch (const Error& error) {
-        throw std::logic_error(error.what());
-    }
+/// The length picks the options, so that the fuzzer's own changes go through all of them.
+Selection selection_for(std::string_view bytes) {
+    const std::array<Selection, 3> others{
+        {{.by = Breakdown::Module}, {.filter = {.exclude = {"a"}}, .own_modules = {"a"}}, {.since = "0.01"}}};
+    return bytes.size() % 8 < others.size() ? others.at(bytes.size() % 8) : Selection{};
 }
 
 std::string_view target_of(const Profile& profile, std::string_view bytes) {
@@ -113,59 +54,81 @@ std::string_view target_of(const Profile& profile, std::string_view bytes) {
                : targets.at(static_cast<std::size_t>(profile.format));
 }
 
-void attempt(const std::function<void()>& action) {
-    try {
-        action();
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer
+bool exercise_profile(std::string_view target, std::string_view bytes) {
+    std::optional<Profile> read;
+    attempt([&] {
+        read = read_profile("input", memory_source(sealed(bytes)),
+                            {.messages_as_markers = true, .keep_time_samples = true});
+    });
+    if (!read || target_of(*read, bytes) != target) return !read;
+    attempt([&] { use_every_way({{std::move(*read)}, selection_for(bytes)}); });
+    return true;
+}
+
+/// Names every info table near the entry point, and reads the names back as a run folder would.
+bool exercise_executable(std::string_view bytes) {
+    if (!looks_like_executable(bytes)) return false;
+    const ScratchFolder folder;
+    folder.write("program", bytes);
+    attempt([&] {
+        const ElfFile file(folder.path / "program");
+        std::ignore = std::tuple(file.data_segments(), file.section(".text"));
+        const ExecutableTables tables(file, bytes.size() % 4 == 1);
+        std::set<std::uint64_t> addresses;
+        for (std::uint64_t offset = 0; offset < 1024; offset += 8) {
+            if (const std::uint64_t start = file.entry_point() + offset; tables.is_of_object(start))
+                addresses.insert(start);
+        }
+        const Profile named = read_executable(folder.path / "program", addresses);
+        if (read_profile("names", memory_source(write_names(named))).info_tables.size() != named.info_tables.size())
+            throw std::logic_error("stored names were lost");
+    });
+    return true;
+}
+
+/// The input is an index, and then the files a, b, c and d, each after a line that says `NEXT FILE`.
+bool exercise_folder(std::string_view bytes) {
+    constexpr std::string_view separator = "\nNEXT FILE\n";
+    if (!bytes.starts_with("heapscope-run")) return false;
+    const ScratchFolder folder;
+    std::string_view rest = bytes;
+    for (const std::string_view name : std::array<std::string_view, 5>{run_index_name, "a", "b", "c", "d"}) {
+        const std::string_view file = rest.substr(0, rest.find(separator));
+        folder.write(name, sealed(file));
+        rest.remove_prefix(std::min(rest.size(), file.size() + separator.size()));
     }
+    attempt([&] { use_every_way(load_run({folder.path}, selection_for(bytes))); });
+    return true;
+}
+
+/// A configuration with scenarios is the target `scenarios`, and any other is `config`.
+bool exercise_configuration(std::string_view target, std::string_view bytes) {
+    if (contains(bytes, "scenario") != (target == "scenarios")) return false;
+    attempt([&] {
+        const Configuration read = read_config(Input(memory_source(std::string(bytes))));
+        compare_every_way(reference_run(), Baseline::of(reference_run()), read.policy);
+        if (!read.scenarios.empty()) judge_every_way(read.scenarios, std::nullopt);
+    });
+    return true;
+}
+
+bool exercise_baseline(std::string_view bytes) {
+    attempt([&] {
+        const std::vector<Baseline> stored = read_baseline("input", bytes);
+        compare_every_way(reference_run(), stored.front(), {});
+        judge_every_way({{.name = "a", .files = {"a.hp"}}}, stored);
+    });
+    return true;
 }
 
 }  // namespace
 
 bool exercise(std::string_view target, std::string_view bytes) {
-    static const Analysis reference = reference_run();
-    if (target == "config") {
-        attempt([&] {
-            compare_every_way(reference, Baseline::of(reference),
-                              read_config(Input(memory_source(std::string(bytes)))).policy);
-        });
-        return true;
-    }
-    if (target == "baseline") {
-        attempt([&] { compare_every_way(reference, read_baseline("input", bytes).front(), {}); });
-        return true;
-    }
-    std::optional<Profile> read;
-    attempt([&] {
-        // Without a right checksum, no change to a snapshot would get past it.
-        const bool is_sealed = looks_like_snapshot(bytes) && bytes.size() > 40;
-        read = read_profile("input",
-                            memory_source(is_sealed ? with_checksum(std::string(bytes.substr(0, bytes.size() - 16)))
-                                                    : std::string(bytes)),
-                            {.messages_as_markers = true, .keep_time_samples = true});
-    });
-    if (!read || target_of(*read, bytes) != target) return !read;
-
-    // The length picks the options, so that the fuzzer's own changes go through all of them.
-    const std::array<Selection, 4> selections{
-        {{}, {.by = Breakdown::Module}, {.filter = {.exclude = {"a"}}, .own_modules = {"a"}}, {.since = "0.01"}}};
-    attempt([&] {
-        const Analysis run({std::move(*read)}, selections.at(bytes.size() % 8 < 5 ? 0 : bytes.size() % 8 - 4));
-        attempt([&] { compare_every_way(reference, Baseline::of(run), {}); });
-        attempt([&] { write_every_way(describe_summary(run, {.phases = !run.profile().markers.empty()})); });
-        attempt([&] { compare_every_way(run, Baseline::of(run), {}); });
-        attempt([&] { draw_and_export(run); });
-        attempt([&] {
-            write_every_way(describe_holders(run, run.holders_of({"a"}, 3), {"a"}));
-            const Snapshot& snapshot = run.profile().snapshots.front();
-            write_every_way(describe_holders(run, find_holders(&snapshot, snapshot, {}, 3), {}));
-            write_folded({tree_of_holders(run.holders_by_size()), "", true, {Metric::Allocation}}, nowhere);
-            std::ignore = heap_of_snapshots(run.profile().snapshots, Breakdown::TwoLevel);
-        });
-        write_page(run, std::async(std::launch::deferred, [&] { return compare(run, {}, {}); }), std::nullopt, {},
-                   nowhere);
-    });
-    return true;
+    if (target == "config" || target == "scenarios") return exercise_configuration(target, bytes);
+    if (target == "baseline") return exercise_baseline(bytes);
+    if (target == "executable") return exercise_executable(bytes);
+    if (target == "folder") return exercise_folder(bytes);
+    return exercise_profile(target, bytes);
 }
 
 }  // namespace heapscope::test

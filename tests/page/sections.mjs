@@ -7,7 +7,7 @@ import { column, folder, json, legend, picture, text, withReport } from "./suppo
 
 await withReport("names stay text", ["names-hc.hp", "names-hc.prof", "names-hc.eventlog"], async (page) => {
   assert.ok((await legend(page)).some((name) => name.startsWith("</script><b>x")));
-  await page.getByRole("button", { name: "Allocation" }).click();
+  await page.getByRole("group", { name: "Cost" }).getByRole("button", { name: "Allocation" }).click();
   assert.ok((await column(page, "#pareto", "Cost centre")).includes("</script><b>x"));
   assert.equal(await page.locator("script").count(), 2);
   assert.equal(await page.locator("#bands b, .legend b, .verdict b").count(), 0);
@@ -39,7 +39,7 @@ await withReport("holders are a tree with the sizes and growth of retainers", sn
   await page.locator("#holders button.toggle").first().click();
   assert.equal(await page.locator("#holders .line.current").count(), 0);
   await page.locator("#bands .link").first().click();
-  assert.match(await text(page, "#band"), /Holder\s+.* is kept by /);
+  assert.match(await text(page, "#band"), /Holders\s+.* is kept by top-level value audit .*\s+.* is kept by 3 threads/);
 });
 
 const suite = join(folder, "suite.toml");

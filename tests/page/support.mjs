@@ -84,7 +84,9 @@ export const column = (page, table, heading) =>
 export function summaryColumns(top, ...words) {
   const lines = heapscope("summary", ...words, "--format", "markdown", "--top", String(top)).split("\n");
   const start = lines.findIndex((line) => line.includes("| Running |"));
-  const [headings, , ...rows] = lines.slice(start, start + 2 + top).map((line) => line.slice(2, -2).split(" | "));
+  const [headings, , ...rows] = lines
+    .slice(start, start + 2 + top)
+    .map((line) => line.slice(2, -2).replaceAll("\\", "").split(" | "));
   return Object.fromEntries(headings.map((heading, i) => [heading, rows.map((row) => row[i])]));
 }
 

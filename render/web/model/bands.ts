@@ -16,7 +16,7 @@ export interface Band {
   label: string;
   source: string;
   note?: Note;
-  holder?: RichText;
+  holders?: RichText[];
   colour?: string;
   /** The censuses at which its size changes, and its size from each on. */
   starts: number[];
@@ -68,7 +68,7 @@ export function bandsOf(heap: Heap, grouping = groupingOf(heap)): Band[] {
     label: label || text,
     source,
     note: grouping.notes[note],
-    holder: grouping.groupOf ? undefined : heap.holders?.[row],
+    holders: grouping.groupOf ? undefined : heap.holders?.[row],
     colour: grouping.groupOf ? undefined : heap.colours[row],
     wholeRun: wholeRunOf(heap, members[row]),
     ...courseOf(

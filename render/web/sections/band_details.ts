@@ -62,7 +62,7 @@ export function bandDetails(report: Report, heap: Heap): HTMLElement {
           excerptOf(report.sources?.excerpts[band.source]),
         ),
         entry("Course", courseOf(band, heap)),
-        entry("Holder", band.holder && element("span", {}, ...richText(band.holder)), " ", holders),
+        entry("Holders", band.holders && box("", ...band.holders.map((words) => box("", ...richText(words)))), holders),
         entry("What it is", band.note?.[0]),
         entry("If it grows", band.note?.[1]),
       ),
