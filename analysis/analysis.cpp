@@ -55,7 +55,7 @@ Analysis::Analysis(std::vector<Profile> files, Selection selection) {
         if (!parts->selection.keep_overheads) parts->overheads = set_aside_overheads(*profile.tree);
     }
     if (const std::string shortage = shortage_of(profile, parts->heap_figures); !shortage.empty())
-        profile.diagnostics.warnings.push_back(profile.file + ": " + shortage);
+        profile.diagnostics.note(profile.file + ": " + shortage);
     parts_ = std::move(parts);
 }
 
@@ -133,13 +133,13 @@ const Holders& Analysis::holders_in(SnapshotChoice choice) const {
     });
 }
 
-std::vector<const Holder*> Analysis::holders_of(const Leak& leak) const {
+std::vector<const Holder*> Analysis::holders_of_leak(const Leak& leak) const {
     if (profile().snapshots.empty()) return {};
     return holders_for(leak, *live_heap(),
                        [this](SnapshotChoice choice) -> const Holders& { return holders_in(choice); });
 }
 
-std::vector<const Holder*> Analysis::holders_of(const Name& key, double least_share) const {
+std::vector<const Holder*> Analysis::holders_of_key(const Name& key, double least_share) const {
     if (profile().snapshots.empty() || !profile().heap) return {};
     const Heap& heap = *profile().heap;
     const auto size = [&](BandId id) { return heap_figures().bands[id].late_mean; };
@@ -159,7 +159,7 @@ Holders Analysis::holders_by_size(std::size_t top) const {
     return find_holders(nullptr, *choose_snapshots(profile(), true).second, {selection().own_modules}, top);
 }
 
-Holders Analysis::holders_of(const std::vector<std::string>& patterns, std::size_t top) const {
+Holders Analysis::holders_matching(const std::vector<std::string>& patterns, std::size_t top) const {
     return find_holders_of(patterns, *choose_snapshots(profile(), true).second, {selection().own_modules}, top);
 }
 

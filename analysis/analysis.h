@@ -43,14 +43,14 @@ public:
     [[nodiscard]] const HeapFigures& live_figures() const;
     [[nodiscard]] const LeakReport& leaks() const;
     /// What keeps a leak's objects alive. None if the run has no snapshots, or they do not show it.
-    [[nodiscard]] std::vector<const Holder*> holders_of(const Leak& leak) const;
+    [[nodiscard]] std::vector<const Holder*> holders_of_leak(const Leak& leak) const;
     /// What keeps more than this share of the band with this stable key, in the last snapshot, largest first.
-    [[nodiscard]] std::vector<const Holder*> holders_of(const Name& key, double least_share) const;
+    [[nodiscard]] std::vector<const Holder*> holders_of_key(const Name& key, double least_share) const;
     /// These look at the run's largest snapshot, and throw if it has none. Without an earlier one, the first goes by
     /// size.
     [[nodiscard]] Holders holders_by_growth(std::size_t top) const;
     [[nodiscard]] Holders holders_by_size(std::size_t top = SIZE_MAX) const;
-    [[nodiscard]] Holders holders_of(const std::vector<std::string>& patterns, std::size_t top) const;
+    [[nodiscard]] Holders holders_matching(const std::vector<std::string>& patterns, std::size_t top) const;
 
     /// Whether the censuses miss so much that a chart of them alone would mislead.
     [[nodiscard]] bool censuses_miss_much() const;

@@ -25,7 +25,7 @@ void warn_of_empty_selection(Profile& profile, const Filter& filter) {
         return passes(filter, centre);
     });
     if (!filter.empty() && no_band && no_centre && profile.ticky.empty())
-        profile.diagnostics.warnings.push_back(profile.file + ": --include and --exclude leave no band or cost centre");
+        profile.diagnostics.note(profile.file + ": --include and --exclude leave no band or cost centre");
 }
 
 }  // namespace

@@ -7,7 +7,8 @@ namespace heapscope {
 Seconds suggested_interval(const Heap& heap) {
     const Seconds length = heap.closed.value_or(heap.censuses.empty() ? 0.1 : heap.censuses.back().time);
     // The timer ticks every millisecond at best; -i0 takes a census at every collection.
-    return length >= 0.5 ? 0.01 : length >= 0.05 ? 0.001 : 0;
+    if (length < 0.05) return 0;
+    return length < 0.5 ? 0.001 : 0.01;
 }
 
 std::string census_shortage(const Profile& profile) {
@@ -23,13 +24,12 @@ std::string census_shortage(const Profile& profile) {
             "Ctrl-C",
             writes_at_exit ? ", which under -hb or in an eventlog can be as late as its exit" : "");
     }
+    constexpr std::array by_count{"no censuses", "only one census", "censuses of only one moment"};
     return fmt::format(
         "the profile has {}. Give the program more work, since an idle one takes none, or take them more often with "
         "+RTS -i{}{}",
-        censuses.empty()       ? "no censuses"
-        : censuses.size() == 1 ? "only one census"
-                               : "censuses of only one moment",
-        suggested_interval(heap), profile.run.has_flag("-i") ? "" : ", which needs a build with -rtsopts");
+        by_count.at(std::min(censuses.size(), by_count.size() - 1)), suggested_interval(heap),
+        profile.run.has_flag("-i") ? "" : ", which needs a build with -rtsopts");
 }
 
 std::string naming_shortage(const Heap& heap, const HeapFigures& figures) {

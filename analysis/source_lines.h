@@ -31,7 +31,8 @@ struct SourceLine {
 
 struct SourceLines {
     std::vector<SourceLine> lines;  // hottest first
-    /// What shares are of. The heap's peak is that for all of its three metrics. 0 for what the run does not measure.
+    /// What shares are of. For live bytes and their growth, that is the heap's peak. 0 for what the run does not
+    /// measure.
     LineAmounts totals{};
     double unplaced_live_share = 0;  // of the mean heap, in bands without a line
 

@@ -83,10 +83,9 @@ Seconds resolve_moment(std::string_view option, const std::string& text, const s
     if (found == markers.end())
         found = std::find_if(later, markers.end(), [&](const Marker& marker) { return contains(marker.text, text); });
     if (found != markers.end()) return found->time;
+    const char* const searched = after >= 0 ? " after --since" : "";
     throw Error("{} {}: this is neither a time, such as 1.5 or 300ms, nor the text of a marker{}", option, text,
-                markers.empty() ? " (the profile has none)"
-                : after >= 0    ? " after --since"
-                                : "");
+                markers.empty() ? " (the profile has none)" : searched);
 }
 
 Window resolve_window(const std::string& since, const std::string& until, const std::vector<Marker>& markers) {
@@ -109,7 +108,7 @@ void apply_window(Profile& profile, const Window& window) {
     if (!profile.heap && !timed_tree && !timed_runtime)
         throw Error("{}: this holds totals for the whole run, so --since and --until cannot apply", profile.file);
     if ((profile.tree && !timed_tree) || (profile.runtime && !timed_runtime) || !profile.ticky.empty()) {
-        profile.diagnostics.warnings.emplace_back(
+        profile.diagnostics.note(
             "--since and --until do not apply to a report's or the runtime's totals, which still cover the whole run");
     }
 

@@ -14,12 +14,6 @@ std::string census_text(Seconds time, const std::string& bands) {
     return fmt::format("BEGIN_SAMPLE {0:.6f}\n{1}END_SAMPLE {0:.6f}\n", time, bands);
 }
 
-std::string header_text(std::string program) {
-    std::erase_if(program, [](char c) { return c == '"' || c == '\n'; });
-    return fmt::format("JOB \"{}\"\nDATE \"{:%a %b %e %H:%M %Y}{}\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n",
-                       program, fmt::localtime(std::time(nullptr)), walk_mark);
-}
-
 }  // namespace
 
 void CensusFile::write(const std::string& text) {
@@ -30,7 +24,8 @@ void CensusFile::write(const std::string& text) {
 void CensusFile::add(const std::string& program, const Snapshot& snapshot) {
     if (!file_.is_open()) {
         file_.open(path_);
-        write(header_text(program) + census_text(0, ""));
+        const std::string date = fmt::format("{:%a %b %e %H:%M %Y}", fmt::localtime(std::time(nullptr)));
+        write(write_hp_header(program, date, walk_mark) + census_text(0, ""));
     }
     std::map<std::uint64_t, Bytes> sizes;
     snapshot.for_each_counted_kind(

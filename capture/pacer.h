@@ -27,7 +27,6 @@ public:
 
     /// `busy` is how long it has worked, and `resident` how much private memory it has.
     void adjust(Seconds busy, Bytes resident);
-    [[nodiscard]] bool has_taken_hold() const { return ticks_address_ != 0; }
 
 private:
     void find_ticks();

@@ -4,6 +4,7 @@
 
 #include "capture/pacer.h"
 #include "parsers/band_names.h"
+#include "parsers/command_line.h"
 #include "parsers/error.h"
 #include "parsers/model/run.h"
 #include "parsers/run_folder.h"
@@ -18,12 +19,9 @@ std::vector<std::string> own_flags(const Command& program, const Build& build) {
     const std::string text = build.built_in_flags + " " + (variable != nullptr ? variable : "");
     const std::vector<std::string_view> words = split_words(text);
     std::vector<std::string> flags(words.begin(), words.end());
-    bool is_for_runtime = false;
-    for (const std::string& argument : program.arguments) {
-        if (argument == "--" || argument == "--RTS" || build.access == FlagAccess::Environment) break;
-        if (is_for_runtime) flags.push_back(argument);
-        is_for_runtime = argument == "+RTS" || (is_for_runtime && argument != "-RTS");
-    }
+    if (build.access == FlagAccess::Environment) return flags;
+    const std::vector<std::string_view> argv(program.arguments.begin(), program.arguments.end());
+    std::ranges::copy(run_of_argv(argv).rts_flags, std::back_inserter(flags));
     return flags;
 }
 
@@ -33,11 +31,10 @@ Breakdown best_breakdown(const Build& build) {
 }
 
 std::string flag_for(Breakdown breakdown, const Build& build) {
-    const std::string flag =
-        fmt::format("-h{}", std::string_view(" cmdyrbTie").at(static_cast<std::size_t>(breakdown)));
-    const GhcVersion since = breakdown == Breakdown::InfoTable ? GhcVersion{9, 2}
-                             : breakdown == Breakdown::Era     ? GhcVersion{9, 10}
-                                                               : GhcVersion{};
+    const std::string flag = fmt::format("-h{}", breakdown_letters.at(static_cast<std::size_t>(breakdown) - 1));
+    GhcVersion since{};
+    if (breakdown == Breakdown::InfoTable) since = {9, 2};
+    if (breakdown == Breakdown::Era) since = {9, 10};
     if (build.ghc < since)
         throw Error("+RTS {} needs GHC {}.{}, and this was built by {}.{}", flag, since.major, since.minor,
                     build.ghc.major, build.ghc.minor);
@@ -67,6 +64,36 @@ void add_censuses(Plan& plan, const Build& build, const Request& request, const 
     }
 }
 
+std::vector<std::string> flags_for_collections(const Build& build, const Run& own, const std::string& stem) {
+    // The ticks of a time profile can garble an eventlog.
+    if (build.has_eventlog && !build.profiled) return {"-l-agu", "-ol" + stem + ".eventlog"};
+    // The runtime writes only one file of statistics.
+    const bool has_statistics = own.has_flag("-s") || own.has_flag("-S") || own.has_flag("-t");
+    if (build.access == FlagAccess::Safe || build.access == FlagAccess::None || has_statistics) return {};
+    return {"-S" + stem + ".txt"};
+}
+
+/// Empty if the runtime can take them.
+std::string_view why_no_censuses(const Build& build, const Run& own) {
+    if (build.access == FlagAccess::None)
+        return "it takes no RTS flags, so it cannot be profiled; link it with -rtsopts";
+    if (build.access == FlagAccess::Safe && !build.profiled)
+        return "this build takes no censuses; link it with -rtsopts";
+    return is_nonmoving(own) && build.ghc < GhcVersion{9, 8}
+               ? "its nonmoving collector takes no censuses; run it without -xn"
+               : "";
+}
+
+/// Our own walk of the heap takes the censuses if it can. Throws if the request needs the runtime's.
+void do_without_censuses(Plan& plan, const Request& request, std::string_view obstacle) {
+    plan.takes_censuses = plan.takes_snapshots;
+    const bool can_do_without = plan.takes_censuses
+                                    ? request.breakdown.value_or(Breakdown::InfoTable) == Breakdown::InfoTable
+                                    : !plan.flags.empty() && !request.breakdown;
+    if (!can_do_without || request.census_every) throw Error("{}", obstacle);
+    if (!plan.takes_censuses) plan.shortfalls.push_back(fmt::format("{} to see what the heap holds", obstacle));
+}
+
 }  // namespace
 
 Plan plan_run(const Command& program, const Build& build, const Request& request, const std::filesystem::path& folder) {
@@ -78,17 +105,10 @@ Plan plan_run(const Command& program, const Build& build, const Request& request
     if (own.has_flag("-po") || own.has_flag("-ol"))
         throw Error(
             "its own RTS flag -po or -ol would send the profile elsewhere; remove that, and name the folder with -o");
-    // The runtime writes only one file of statistics.
-    const bool has_statistics = own.has_flag("-s") || own.has_flag("-S") || own.has_flag("-t");
     Plan plan{.takes_snapshots = build.no_snapshots.empty() && !request.no_snapshots && !request.time_only};
     if (!build.no_snapshots.empty() && !request.no_snapshots && !request.time_only)
         plan.shortfalls.push_back("no snapshots can show what keeps memory alive: " + build.no_snapshots);
-    // The ticks of a time profile can garble an eventlog.
-    if (build.has_eventlog && !build.profiled) {
-        plan.flags = {"-l-agu", "-ol" + stem + ".eventlog"};
-    } else if (build.access != FlagAccess::Safe && build.access != FlagAccess::None && !has_statistics) {
-        plan.flags = {"-S" + stem + ".txt"};
-    }
+    plan.flags = flags_for_collections(build, own, stem);
     if (build.profiled) plan.flags.insert(plan.flags.end(), {"-P", "-L200", "-po" + stem});
     if (request.time_only) {
         if (plan.flags.empty())
@@ -96,19 +116,8 @@ Plan plan_run(const Command& program, const Build& build, const Request& request
         return plan;
     }
 
-    const bool is_nonmoving = own.has_flag("-xn") || own.has_flag("--nonmoving-gc");
-    const std::string_view obstacle =
-        build.access == FlagAccess::None ? "it takes no RTS flags, so it cannot be profiled; link it with -rtsopts"
-        : build.access == FlagAccess::Safe && !build.profiled ? "this build takes no censuses; link it with -rtsopts"
-        : is_nonmoving && build.ghc < GhcVersion{9, 8} ? "its nonmoving collector takes no censuses; run it without -xn"
-                                                       : "";
-    if (!obstacle.empty()) {
-        plan.takes_censuses = plan.takes_snapshots;
-        const bool can_do_without = plan.takes_censuses
-                                        ? request.breakdown.value_or(Breakdown::InfoTable) == Breakdown::InfoTable
-                                        : !plan.flags.empty() && !request.breakdown;
-        if (!can_do_without || request.census_every) throw Error("{}", obstacle);
-        if (!plan.takes_censuses) plan.shortfalls.push_back(fmt::format("{} to see what the heap holds", obstacle));
+    if (const std::string_view obstacle = why_no_censuses(build, own); !obstacle.empty()) {
+        do_without_censuses(plan, request, obstacle);
         return plan;
     }
 

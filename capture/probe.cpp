@@ -6,6 +6,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -20,6 +21,8 @@
 
 namespace heapscope {
 namespace {
+
+constexpr int no_seccomp = 126;  // an exit status
 
 /// A build that ignores +RTS --info would go on to run the program. This ends it when it asks for a heap.
 void forbid_a_heap() {
@@ -42,7 +45,7 @@ void forbid_a_heap() {
     setrlimit(RLIMIT_CORE, &no_core);
     const sock_fprog program{filter.size(), filter.data()};
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 || prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) != 0)
-        _exit(126);
+        _exit(no_seccomp);
     dup2(STDOUT_FILENO, STDERR_FILENO);
 }
 
@@ -51,7 +54,7 @@ std::string ask(Command program, const std::vector<std::string>& arguments, cons
     program.arguments.insert(program.arguments.end(), arguments.begin(), arguments.end());
     program.variables = {"GHCRTS=" + runtime_flags};
     const Printed answer = run_for_output(program, forbid_a_heap);
-    if (answer.text.empty() && failure_of(answer.status).ends_with(" 126"))
+    if (answer.text.empty() && WIFEXITED(answer.status) && WEXITSTATUS(answer.status) == no_seccomp)
         throw Error(
             "this system has no seccomp, without which it cannot be asked safely what it allows; run it with +RTS -hT "
             "yourself");
@@ -85,7 +88,7 @@ std::string obstacle_to_snapshots(const std::string& executable) {
 }  // namespace
 
 Build probe_build(const Command& program) {
-    return about_file(program.arguments.front(), [&] {
+    return with_context(program.arguments.front(), [&] {
         if (!is_haskell(program.path))
             throw Error(
                 "this is not an executable that GHC built, so it was not run. If it is a script, name the program that "

@@ -99,14 +99,14 @@ bool is_in_foreground() {
     return is_ours;
 }
 
-pid_t launch(Command program, const Build& build, const Plan& plan, const HeldSignals& signals, bool is_aside) {
+pid_t launch(Command program, const Build& build, const Plan& plan, const HeldSignals& signals, bool is_redirected) {
     // A signal to our whole group, as timeout sends, would kill the program before it could finish its files. Only a
     // program in a terminal's foreground must stay in the group, to keep that terminal.
     const bool leaves_group = !is_in_foreground();
     const auto prepare = [&] {
         if (leaves_group) setpgid(0, 0);
         signals.release();
-        if (!is_aside) return;
+        if (!is_redirected) return;
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
         dup2(STDERR_FILENO, STDOUT_FILENO);
     };
@@ -174,7 +174,7 @@ Ending record_run(const Command& program, const Build& build, const Plan& plan, 
     std::optional<HeapProfileLink> link;
     if (plan.writes_hp_here) link.emplace(program, folder);
     const auto started = std::chrono::steady_clock::now();
-    const pid_t process = launch(program, build, plan, signals, supervision.is_aside);
+    const pid_t process = launch(program, build, plan, signals, supervision.is_redirected);
     Sampler sampler(process, program.path, plan, folder);
     std::ofstream resident(folder / resident_file_name);
     resident << resident_heading;

@@ -8,7 +8,7 @@ namespace heapscope {
 struct Supervision {
     std::optional<Seconds> time_limit;
     std::function<void()> every_second;
-    bool is_aside = false;  // it gets no input, and its output goes to standard error
+    bool is_redirected = false;  // it gets no input, and its output goes to standard error
 };
 
 struct Ending {

@@ -12,7 +12,9 @@ namespace {
 double leading_number(std::string_view value) { return std::strtod(std::string(value).c_str(), nullptr); }
 
 double eps_width(std::string_view value) {
-    const double points_per_unit = value.ends_with("in") ? 72 : value.ends_with("mm") ? 2.834646 : 1;
+    double points_per_unit = 1;
+    if (value.ends_with("in")) points_per_unit = 72;
+    if (value.ends_with("mm")) points_per_unit = 2.834646;
     const double width = leading_number(value) * points_per_unit;
     if (!(width > 144 && width <= 14400))
         throw Error("-e{}: the width must be over 2in and at most 200in, as in -e5in", value);

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/shortage.h"
+#include "parsers/error.h"
 #include "render/text/quantities.h"
+#include "render/text/words.h"
 
 namespace heapscope {
 namespace {
@@ -59,8 +62,6 @@ std::vector<Scene> key_pages(const HeapChart& chart, const MeasureText& measure)
     return pages;
 }
 
-}  // namespace
-
 std::vector<Fill> hp2ps_fills(const Hp2psPlan& plan, const Hp2psArguments& arguments,
                               const std::optional<AuxFile>& previous) {
     std::vector<FillRequest> requests = fill_requests(plan.layers.layers, palette_for(arguments));
@@ -105,6 +106,27 @@ Picture lay_out_hp2ps(HeapChart chart, Hp2psPlan plan, const Run& run, const Hp2
     if (key_apart) picture.scenes = key_pages(chart, measure);
     picture.scenes.push_back(lay_out(chart, page_size, measure));
     return picture;
+}
+
+}  // namespace
+
+void require_samples(const Profile& profile) {
+    if (!profile.heap) throw Error("{}: this holds no heap profile", profile.file);
+    if (profile.has_censuses()) return;
+    if (profile.diagnostics.condition == Condition::Damaged) throw Error("{}", profile.diagnostics.warnings.front());
+    if (!profile.heap->opened) throw Error("{}: it contains no samples", profile.file);
+}
+
+Hp2psOutput chart_as_hp2ps(Profile profile, const Hp2psArguments& arguments, const std::optional<AuxFile>& previous,
+                           const MeasureText& measure) {
+    profile.run.command = profile.run.whole_command;  // hp2ps's title, which scripts may look for
+    HeapChart chart{.heading = Heading::of(profile, heap_subject(profile.heap->breakdown)),
+                    .markers = profile.markers,
+                    .shortage = census_shortage(profile)};
+    Hp2psPlan plan = plan_hp2ps(std::move(*profile.heap), arguments, previous);
+    chart.fills = hp2ps_fills(plan, arguments, previous);
+    std::string aux = write_aux_file(plan, chart.fills, arguments);
+    return {lay_out_hp2ps(std::move(chart), std::move(plan), profile.run, arguments, measure), std::move(aux)};
 }
 
 }  // namespace heapscope

@@ -7,15 +7,16 @@
 
 namespace heapscope {
 
+struct Hp2psOutput {
+    Picture picture;
+    std::string aux_file;
+};
+
+/// Throws for a file that hp2ps would refuse.
+void require_samples(const Profile& profile);
+
 /// Bands that an earlier run's .aux file shades keep that shade.
-[[nodiscard]] std::vector<Fill> hp2ps_fills(const Hp2psPlan& plan, const Hp2psArguments& arguments,
-                                            const std::optional<AuxFile>& previous);
-
-[[nodiscard]] std::string write_aux_file(const Hp2psPlan& plan, const std::vector<Fill>& fills,
-                                         const Hp2psArguments& arguments);
-
-/// `chart` comes with its heading, fills and markers; the plan gives it the rest.
-[[nodiscard]] Picture lay_out_hp2ps(HeapChart chart, Hp2psPlan plan, const Run& run, const Hp2psArguments& arguments,
-                                    const MeasureText& measure);
+[[nodiscard]] Hp2psOutput chart_as_hp2ps(Profile profile, const Hp2psArguments& arguments,
+                                         const std::optional<AuxFile>& previous, const MeasureText& measure);
 
 }  // namespace heapscope

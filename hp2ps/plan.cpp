@@ -61,7 +61,7 @@ std::vector<BandId> order_bands(const Heap& heap, const Hp2psArguments& argument
 }
 
 void drop_remainder(Heap& heap) {
-    if (heap.bands.empty() || !heap.bands.back().name.is_remainder()) return;
+    if (!heap.has_remainder()) return;
     heap.bands.pop_back();
     for (Census& census : heap.censuses) {
         if (census.sizes.empty() || census.sizes.back().band != heap.bands.size()) continue;

@@ -115,9 +115,8 @@ std::string zsh_completion(const std::vector<Command>& commands) {
         listing += fmt::format("  {}\n", in_single_quotes(command.name + ":" + command.help));
         cases += fmt::format("  {}) _arguments", command.name);
         for (const Flag& flag : command.flags) {
-            const std::string action = flag.takes_path()        ? "_files"
-                                       : flag.choices().empty() ? " "
-                                                                : "(" + flag.choices() + ")";
+            const std::string words = flag.choices().empty() ? " " : "(" + flag.choices() + ")";
+            const std::string action = flag.takes_path() ? "_files" : words;
             for (const std::string& name : flag.names)
                 cases += " \\\n    " + in_single_quotes(fmt::format("*{}[{}]{}", name, escaping(flag.help, "[]"),
                                                                     flag.value.empty() ? "" : ":value:" + action));
@@ -139,11 +138,8 @@ std::string fish_completion(const std::vector<Command>& commands) {
             script += fmt::format("complete -c heapscope -n '__fish_seen_subcommand_from {}'", command.name);
             for (const std::string& name : flag.names)
                 script += name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1);
-            script += fmt::format("{} -d {}\n",
-                                  flag.value.empty()  ? ""
-                                  : flag.takes_path() ? " -r"
-                                                      : " -x -a " + in_single_quotes(flag.choices()),
-                                  in_single_quotes(flag.help));
+            if (!flag.value.empty()) script += flag.takes_path() ? " -r" : " -x -a " + in_single_quotes(flag.choices());
+            script += " -d " + in_single_quotes(flag.help) + "\n";
         }
     }
     return script;
@@ -165,7 +161,7 @@ std::string reference(const std::vector<Command>& commands) {
     const auto is_shared = [&](const std::string& text) { return users[text].size() > 2; };
     std::string page =
         "# Commands\n\n<!-- Made from the command line's definitions by scripts/make-docs. -->\n\n[Working with "
-        "profiles](profiles.md) explains files, patterns and windows.\n\n## Shared options\n\n| Option | Meaning | "
+        "profiles](profiles.md) explains files, patterns and windows.\n\n## Shared options\n\n| Option | KindInfo | "
         "Commands |\n|---|---|---|\n";
     for (const std::string& text : rows) {
         if (is_shared(text))
@@ -175,7 +171,7 @@ std::string reference(const std::vector<Command>& commands) {
     }
     for (const Command& command : commands) {
         page += fmt::format("\n## {}\n\n{}.\n\n{}", command.name, command.help,
-                            command.flags.empty() ? "" : "| Option | Meaning |\n|---|---|\n");
+                            command.flags.empty() ? "" : "| Option | KindInfo |\n|---|---|\n");
         for (const Flag& flag : command.flags) page += is_shared(row(flag)) ? "" : row(flag) + "\n";
         page += fmt::format("{}```text\n{}\n```\n", command.flags.empty() ? "" : "\n", command.footer);
     }

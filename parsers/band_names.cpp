@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "parsers/command_line.h"
 #include "parsers/strings.h"
 
 namespace heapscope {
@@ -35,11 +36,10 @@ std::size_t module_prefix_length(std::string_view text) {
 
 Breakdown breakdown_of_flag(std::string_view flag) {
     if (flag.size() != 3 || !flag.starts_with("-h")) return Breakdown::Unknown;  // a longer flag is a filter
-    constexpr std::string_view letters = "cmdyrbTie";
-    const std::size_t index = letters.find(flag[2]);
+    const std::size_t index = breakdown_letters.find(flag[2]);
     if (index != npos) return static_cast<Breakdown>(index + 1);
     return contains("CMDYRB", flag.substr(2))
-               ? static_cast<Breakdown>(letters.find(static_cast<char>(flag[2] + 32)) + 1)
+               ? static_cast<Breakdown>(breakdown_letters.find(static_cast<char>(flag[2] + 32)) + 1)
                : Breakdown::Unknown;
 }
 

@@ -1,4 +1,4 @@
-// Reads the names of bands. This is the only place where their text is taken apart.
+// Reads the names of bands. Each is parsed once, into a typed Name.
 #pragma once
 
 #include <span>

@@ -23,7 +23,7 @@ std::vector<std::string> flags_without_folders(Words words) {
         }
     }
     for (std::string& flag : flags) {
-        for (const std::string_view start : {"-po", "-ol", "-s", "-S", "-t", "-r"}) {
+        for (const std::string_view start : flags_with_paths) {
             if (flag.starts_with(start))
                 flag = fmt::format("{}{}", start, without_folder(std::string_view(flag).substr(start.size())));
         }

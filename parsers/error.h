@@ -18,7 +18,7 @@ public:
 
 /// Runs `action`, and puts the file's name before the message of an Error that it throws.
 template <class Action>
-auto about_file(std::string_view name, Action action) {
+auto with_context(std::string_view name, Action action) {
     try {
         return action();
     } catch (const Error& error) {

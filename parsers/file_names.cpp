@@ -21,10 +21,10 @@ std::string file_name_of(const std::string& path) { return fs::path(path).filena
 
 std::string stem_of(const std::string& path) { return unpacked_name(path).stem(); }
 
-Runs group_by_stem(const std::vector<std::string>& paths) {
+PathsByRun group_by_stem(const std::vector<std::string>& paths) {
     // `run.1` and `run.2` are two runs, and a saved `app.json` is not part of `app.hp`'s.
     const std::set<fs::path> joining{".hp", ".prof", ".eventlog", ".txt"};
-    Runs runs;
+    PathsByRun runs;
     std::map<std::pair<fs::path, std::size_t>, std::size_t> run_of;  // by stem, and how often the file was named before
     std::map<std::string, std::size_t> mentions;
     for (const std::string& path : paths) {

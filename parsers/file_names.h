@@ -12,8 +12,8 @@ namespace heapscope {
 /// `app` of `logs/app.hp.gz`.
 [[nodiscard]] std::string stem_of(const std::string& path);
 
-using Runs = std::vector<std::vector<std::string>>;
+using PathsByRun = std::vector<std::vector<std::string>>;
 /// Files whose paths differ only in their extensions are one run.
-[[nodiscard]] Runs group_by_stem(const std::vector<std::string>& paths);
+[[nodiscard]] PathsByRun group_by_stem(const std::vector<std::string>& paths);
 
 }  // namespace heapscope

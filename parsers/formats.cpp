@@ -1,5 +1,7 @@
 #include "parsers/formats.h"
 
+#include <array>
+
 #include "parsers/eventlog/reader.h"
 #include "parsers/executable/elf_file.h"
 #include "parsers/executable/names_file.h"
@@ -62,13 +64,26 @@ void refuse_excerpt(std::string_view text) {
             "what its percentages are of");
 }
 
+/// For the formats whose first bytes tell.
+std::optional<FileKind> format_by_signature(std::string_view start) {
+    const std::array signatures{std::pair(&looks_like_executable, FileKind::Executable),
+                                std::pair(&looks_like_snapshot, FileKind::Snapshot),
+                                std::pair(&looks_like_resident, FileKind::Resident),
+                                std::pair(&looks_like_names, FileKind::Executable),
+                                std::pair(&looks_like_eventlog, FileKind::Eventlog),
+                                std::pair(&looks_like_debug_census, FileKind::DebugCensus),
+                                std::pair(&looks_like_json_report, FileKind::Prof)};
+    for (const auto& [looks_like, format] : signatures) {
+        if (looks_like(start)) return format;
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<FileKind> detect_format(Input& input) {
     const std::string start(start_of(input));
-    if (looks_like_eventlog(start)) return FileKind::Eventlog;
-    if (looks_like_debug_census(start)) return FileKind::DebugCensus;
-    if (looks_like_json_report(start)) return FileKind::Prof;
+    if (const auto format = format_by_signature(start)) return format;
 
     auto landmark = find_landmark(start);
     if (!landmark && looks_like_hp(start)) return FileKind::Hp;
@@ -88,15 +103,14 @@ std::optional<FileKind> detect_format(Input& input) {
 bool looks_like_profile(Input input) {
     const std::string_view start = start_of(input);
     if (start.starts_with('<') || start.starts_with('%')) return false;  // a picture or a page, whatever its labels say
-    return looks_like_executable(start) || looks_like_names(start) || looks_like_resident(start) ||
-           looks_like_snapshot(start) || looks_like_eventlog(start) || looks_like_debug_census(start) ||
-           looks_like_hp(start) || looks_like_json_report(start) || looks_like_text_report(start) ||
+    return format_by_signature(start) || looks_like_hp(start) || looks_like_text_report(start) ||
            find_landmark(start) || mentions_statistics(start_of(input, searched_bytes));
 }
 
 bool looks_like_baseline(Input& input) {
     const std::string_view start = start_of(input);
-    return !looks_like_hp(start) && contains(start, fmt::format("\"{}\"", baseline_key));
+    return !looks_like_executable(start) && !looks_like_snapshot(start) && !looks_like_hp(start) &&
+           contains(start, fmt::format("\"{}\"", baseline_key));
 }
 
 }  // namespace heapscope

@@ -21,7 +21,7 @@ struct Limit {
 constexpr Limit line_bytes{16 << 20, "bytes in one line"};
 constexpr Limit name_bytes{1 << 20, "bytes in one name"};
 constexpr Limit all_name_bytes{256 << 20, "bytes in all names together"};
-constexpr Limit json_head_bytes{256 << 20, "bytes before the tree of a JSON report"};
+constexpr Limit json_text_bytes{256 << 20, "bytes before or after the tree of a JSON report"};
 constexpr Limit baseline_bytes{64 << 20, "bytes in a baseline"};
 constexpr Limit config_bytes{1 << 20, "bytes in a configuration"};
 constexpr Limit config_dots{10'000,

@@ -26,14 +26,14 @@ Profile read_any_format(const std::string& name, Input& input, const ReadOptions
     if (trim(input.peek(4096).substr(0, 4096)).empty())
         throw Error(
             "the file is empty; GHC writes a report only at exit, so the program probably did not exit normally");
-    if (looks_like_snapshot(input.peek(64))) return read_snapshot(input, name);
     if (looks_like_baseline(input))
         throw Error("this is a stored baseline, not a profile; give it alone to --baseline or to diff");
 
-    if (looks_like_resident(input.peek(64))) return read_resident(input);
-    if (looks_like_names(input.peek(64))) return read_names(input);
-
     const std::optional<FileKind> format = detect_format(input);
+    if (format == FileKind::Executable)
+        return looks_like_names(input.peek(64)) ? read_names(input) : read_executable(name, options.info_tables_wanted);
+    if (format == FileKind::Snapshot) return read_snapshot(input, name);
+    if (format == FileKind::Resident) return read_resident(input);
     if (format == FileKind::Eventlog) return read_eventlog(input, options);
     if (format == FileKind::DebugCensus) return read_debug_census(input);
     if (format == FileKind::Hp) return read_hp(input, options);
@@ -45,18 +45,14 @@ Profile read_any_format(const std::string& name, Input& input, const ReadOptions
 }
 
 Profile read_input(const std::string& name, Input& input, const ReadOptions& options) {
-    Profile profile = about_file(name, [&] {
-        return looks_like_executable(input.peek(4)) ? read_executable(name, options.info_tables_wanted)
-                                                    : read_any_format(name, input, options);
-    });
+    Profile profile = with_context(name, [&] { return read_any_format(name, input, options); });
     // The files of all run folders have the same names, so those keep the folder's.
     const std::filesystem::path folder = std::filesystem::path(name).parent_path();
     std::error_code ignored;
     const bool is_recorded = !folder.empty() && std::filesystem::exists(folder / run_index_name, ignored);
     profile.file = (is_recorded ? folder.filename() : "") / file_name_of(name);
     Diagnostics& diagnostics = profile.diagnostics;
-    if (diagnostics.unlisted > 0)
-        diagnostics.warnings.push_back(fmt::format("and {} more such places", diagnostics.unlisted));
+    if (diagnostics.unlisted > 0) diagnostics.note(fmt::format("and {} more such places", diagnostics.unlisted));
     if (input.was_cut())
         diagnostics.append({Condition::Damaged, {"its packed data is cut short; what came after is lost"}});
     for (std::string& warning : diagnostics.warnings) warning = fmt::format("{}: {}", profile.file, warning);
@@ -66,7 +62,7 @@ Profile read_input(const std::string& name, Input& input, const ReadOptions& opt
 }  // namespace
 
 Profile read_profile(const std::string& name, std::unique_ptr<Source> source, const ReadOptions& options) {
-    Input input = about_file(name, [&] { return decode(std::move(source)); });
+    Input input = with_context(name, [&] { return decode(std::move(source)); });
     return read_input(name, input, options);
 }
 
@@ -74,7 +70,7 @@ std::vector<OpenFile> open_files(const std::vector<std::string>& paths, Progress
     std::vector<OpenFile> files;
     for (const std::string& path : with_folders_opened(paths)) {
         const std::string name = path == "-" ? "standard input" : path;
-        files.push_back({name, about_file(name, [&] { return decode(file_source(path, progress)); })});
+        files.push_back({name, with_context(name, [&] { return decode(file_source(path, progress)); })});
     }
     return files;
 }

@@ -22,7 +22,7 @@ std::string write_run_index(const RunIndex& index) {
 std::optional<RunIndex> read_run_index(const std::filesystem::path& folder) {
     const std::string path = folder / run_index_name;
     if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
-    return about_file(path, [&] {
+    return with_context(path, [&] {
         Input input = decode(file_source(path, nullptr));
         std::string_view heading = input.next_line().value_or("");
         if (take_until(heading, '\t') != run_heading)

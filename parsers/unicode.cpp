@@ -37,9 +37,11 @@ std::string printable(std::string_view bytes) {
         const bool reorders =
             (character >= 0x202A && character <= 0x202E) || (character >= 0x2066 && character <= 0x2069);
         const bool is_noncharacter = (character >= 0xFDD0 && character <= 0xFDEF) || (character & 0xFFFEU) == 0xFFFE;
-        text += g_unichar_isspace(character) != 0                                  ? " "
-                : g_unichar_iscntrl(character) != 0 || reorders || is_noncharacter ? "\uFFFD"
-                                                                                   : spelling;
+        if (g_unichar_isspace(character) != 0) {
+            text += ' ';
+        } else {
+            text += g_unichar_iscntrl(character) != 0 || reorders || is_noncharacter ? "\uFFFD" : spelling;
+        }
     });
     return text;
 }

@@ -34,7 +34,7 @@ constexpr auto map_band = [](auto& json, auto& band) {
 
 Breakdown parse_breakdown(std::string_view word) {
     const auto breakdown = breakdown_named(word);
-    if (!breakdown) JsonReader::refuse("breakdown", "one that heapscope knows");
+    if (!breakdown) InputArchive::refuse("breakdown", "one that heapscope knows");
     return *breakdown;
 }
 
@@ -141,8 +141,8 @@ nlohmann::json migrated_from_format_1(nlohmann::json run) {
 std::vector<Measurements> read_runs(std::string_view text) {
     nlohmann::json document = parse_json(text);
     double format = 0;
-    JsonReader(document, "the whole file").field(baseline_key, format);
-    if (format < 1) JsonReader::refuse(baseline_key, "the format's version");
+    InputArchive(document, "the whole file").field(baseline_key, format);
+    if (format < 1) InputArchive::refuse(baseline_key, "the format's version");
     if (format > baseline_format)
         throw Error("this baseline is in format {}, from a later heapscope, so upgrade", format);
     try {
@@ -152,7 +152,7 @@ std::vector<Measurements> read_runs(std::string_view text) {
     }
 
     std::vector<Measurements> runs;
-    JsonReader(document, "the whole file").list("runs", runs, map_run);
+    InputArchive(document, "the whole file").list("runs", runs, map_run);
     for (Measurements& measured : runs) {
         if (auto& heap = measured.heap) {
             for (auto& [key, band] : heap->bands) band.name = parse_name(key, heap->breakdown);
@@ -167,7 +167,7 @@ std::vector<Measurements> read_runs(std::string_view text) {
 }  // namespace
 
 std::string write_baseline(const std::vector<Measurements>& runs) {
-    JsonWriter json;
+    OutputArchive json;
     json.field(baseline_key, double{baseline_format});
     json.list("runs", runs, map_run);
     return json.finish() + "\n";

@@ -55,7 +55,7 @@ Budget budget_of(const toml::node& node, Dimension dimension = Dimension::Size) 
     const auto set = [&](const toml::node& limit) {
         if (limit.is_table()) refuse_at(limit.source(), "a pattern with a dot in it needs quotes");
         const std::string text = text_of(limit, "a limit");
-        about_file(fmt::format("line {}", limit.source().begin.line), [&] { set_budget(budget, text, dimension); });
+        with_context(fmt::format("line {}", limit.source().begin.line), [&] { set_budget(budget, text, dimension); });
     };
     const toml::array* const list = node.as_array();
     if (list == nullptr) set(node);

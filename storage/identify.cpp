@@ -3,7 +3,6 @@
 #include "parsers/formats.h"
 #include "parsers/hp/header.h"
 #include "parsers/input/decode.h"
-#include "parsers/strings.h"
 
 namespace heapscope {
 
@@ -12,8 +11,7 @@ StoredFile identify_file(const std::string& path) {
     try {
         Input input = decode(file_source(path));
         if (looks_like_baseline(input)) return StoredFile::Baseline;
-        if (contains(input.peek(4096).substr(0, 4096), std::string(export_mark) + "\"\nSAMPLE_UNIT"))
-            return StoredFile::ExportedProfile;
+        if (looks_like_exported_hp(input.peek(4096).substr(0, 4096))) return StoredFile::ExportedProfile;
         return looks_like_profile(std::move(input)) ? StoredFile::Profile : StoredFile::Other;
     } catch (const Error&) {
         return StoredFile::Other;

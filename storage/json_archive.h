@@ -13,11 +13,11 @@
 namespace heapscope {
 
 /// A mapping is a function `(archive, value)` that calls `field`, `object`, `line`, `lines` or `list` for each member.
-class JsonReader {
+class InputArchive {
 public:
     using Json = nlohmann::json;
 
-    JsonReader(const Json& node, std::string_view name) : node_(node) {
+    InputArchive(const Json& node, std::string_view name) : node_(node) {
         if (!node.is_object()) refuse(name, "an object");
     }
 
@@ -57,13 +57,13 @@ public:
     }
     template <class Value, class Mapping>
     void line(const char* key, Value& value, Mapping mapping) const {
-        JsonReader inner(member(key), key);
+        InputArchive inner(member(key), key);
         mapping(inner, value);
     }
     template <class Value, class Mapping>
     void lines(const char* key, std::map<std::string, Value>& values, Mapping mapping) const {
-        for (const auto& [name, node] : JsonReader(member(key), key).node_.items()) {
-            JsonReader inner(node, name);
+        for (const auto& [name, node] : InputArchive(member(key), key).node_.items()) {
+            InputArchive inner(node, name);
             mapping(inner, values[name]);
         }
     }
@@ -72,7 +72,7 @@ public:
     void list(const char* key, std::vector<Value>& values, Mapping mapping) const {
         if (!member(key).is_array() || member(key).empty()) refuse(key, "a list that is not empty");
         for (const Json& node : member(key)) {
-            JsonReader inner(node, key);
+            InputArchive inner(node, key);
             mapping(inner, values.emplace_back());
         }
     }
@@ -86,12 +86,12 @@ private:
     const Json& node_;
 };
 
-class JsonWriter {
+class OutputArchive {
 public:
     using Json = nlohmann::json;
 
     /// At a depth of 0, the object is written on one line.
-    explicit JsonWriter(std::size_t depth = 1) : depth_(depth) {}
+    explicit OutputArchive(std::size_t depth = 1) : depth_(depth) {}
 
     void field(const char* key, double number) {
         const bool is_whole = number == std::floor(number) && number < 9e18;
@@ -118,7 +118,7 @@ public:
     }
     template <class Value, class Mapping>
     void lines(const char* key, const std::map<std::string, Value>& values, Mapping mapping) {
-        JsonWriter inner(depth_ + 1);
+        OutputArchive inner(depth_ + 1);
         for (const auto& [name, value] : values) inner.line(name, value, mapping);
         member(key, inner.finish());
     }
@@ -127,7 +127,7 @@ public:
     void list(const char* key, const std::vector<Value>& values, Mapping mapping) {
         std::string items;
         for (const Value& value : values) {
-            JsonWriter inner(depth_ + 1);
+            OutputArchive inner(depth_ + 1);
             mapping(inner, value);
             items += (items.empty() ? "" : ", ") + inner.finish();
         }
@@ -148,7 +148,7 @@ private:
     }
     template <class Value, class Mapping>
     void nested(std::string_view key, const Value& value, Mapping mapping, std::size_t depth) {
-        JsonWriter inner(depth);
+        OutputArchive inner(depth);
         mapping(inner, value);
         member(key, inner.finish());
     }

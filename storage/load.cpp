@@ -31,8 +31,8 @@ std::vector<Baseline> load_baseline(const std::vector<std::string>& paths, const
     if (is_for_suite && !is_stored) refuse_for_suite();
     if (!is_stored) return {Baseline::of(analyse_files(std::move(files), selection, options))};
 
-    std::vector<Baseline> stored =
-        read_baseline(first.name, about_file(first.name, [&] { return first.input.read_all(limits::baseline_bytes); }));
+    std::vector<Baseline> stored = read_baseline(
+        first.name, with_context(first.name, [&] { return first.input.read_all(limits::baseline_bytes); }));
     if (is_for_suite && !stored.front().measurements->scenario) refuse_for_suite();
     if (!is_for_suite && stored.front().measurements->scenario)
         throw Error("{} is the baseline of a suite; to check its scenarios, give heapscope check no files", first.name);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "parsers/band_names.h"
+#include "parsers/command_line.h"
 #include "parsers/error.h"
 #include "parsers/unicode.h"
 
@@ -38,7 +39,8 @@ void require_comparable(const Measurements& before, const Measurements& now) {
 
 std::set<std::string> telling_flags(const std::vector<std::string>& rts_flags) {
     std::set<std::string> flags(rts_flags.begin(), rts_flags.end());
-    for (const std::string_view start : {"-i", "-po", "-ol", "-s", "-S", "-t", "-r"})
+    std::erase_if(flags, [](std::string_view flag) { return flag.starts_with("-i"); });
+    for (const std::string_view start : flags_with_paths)
         std::erase_if(flags, [start](std::string_view flag) { return flag.starts_with(start); });
     return flags;
 }

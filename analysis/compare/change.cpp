@@ -13,23 +13,12 @@ namespace {
 /// A report and the runtime count differently: only the runtime's figures include profiling headers and GC.
 enum class Origin : std::uint8_t { Report, Runtime };
 
-std::optional<double> figure_by(const Measurements& run, Figure figure, Origin origin) {
-    if (figure == Figure::Peak || figure == Figure::Mean) {
-        if (!run.heap || run.heap->censuses == 0) return std::nullopt;
-        return figure == Figure::Peak ? run.heap->whole.peak : run.heap->whole.mean;
-    }
-    if (figure == Figure::LivePeak || figure == Figure::LiveMean) {
-        if (!run.heap) return std::nullopt;
-        return figure == Figure::LivePeak ? run.heap->live_peak : run.heap->live_mean;
-    }
-    if (origin == Origin::Report) {
-        if (!run.costs) return std::nullopt;
-        return figure == Figure::Allocation ? run.costs->bytes
-               : figure == Figure::Time     ? std::optional(run.costs->time)
-                                            : std::nullopt;
-    }
-    if (!run.runtime) return std::nullopt;
-    const RuntimeMeasurements& runtime = *run.runtime;
+std::optional<double> figure_in(const CostMeasurements& costs, Figure figure) {
+    if (figure == Figure::Allocation) return costs.bytes;
+    return figure == Figure::Time ? std::optional(costs.time) : std::nullopt;
+}
+
+std::optional<double> figure_in(const RuntimeMeasurements& runtime, Figure figure) {
     switch (figure) {
         case Figure::Allocation: return runtime.allocated;
         case Figure::Residency: return runtime.max_live;
@@ -40,6 +29,19 @@ std::optional<double> figure_by(const Measurements& run, Figure figure, Origin o
                                                           : std::nullopt;
         default: return runtime.elapsed;
     }
+}
+
+std::optional<double> figure_by(const Measurements& run, Figure figure, Origin origin) {
+    if (figure == Figure::Peak || figure == Figure::Mean) {
+        if (!run.heap || run.heap->censuses == 0) return std::nullopt;
+        return figure == Figure::Peak ? run.heap->whole.peak : run.heap->whole.mean;
+    }
+    if (figure == Figure::LivePeak || figure == Figure::LiveMean) {
+        if (!run.heap) return std::nullopt;
+        return figure == Figure::LivePeak ? run.heap->live_peak : run.heap->live_mean;
+    }
+    if (origin == Origin::Report) return run.costs ? figure_in(*run.costs, figure) : std::nullopt;
+    return run.runtime ? figure_in(*run.runtime, figure) : std::nullopt;
 }
 
 template <class Entry, class Difference>

@@ -27,7 +27,8 @@ using MeasuredRuns = std::vector<std::shared_ptr<const Measurements>>;
 template <class Entry, class Visit>
 void for_each_pair(const std::map<std::string, Entry>& before, const std::map<std::string, Entry>& now, Visit visit) {
     for (auto a = before.begin(), b = now.begin(); a != before.end() || b != now.end();) {
-        const int order = a == before.end() ? 1 : b == now.end() ? -1 : a->first.compare(b->first);
+        int order = a == before.end() ? 1 : -1;
+        if (a != before.end() && b != now.end()) order = a->first.compare(b->first);
         visit(order < 0 ? a->first : b->first, order <= 0 ? &a->second : nullptr, order >= 0 ? &b->second : nullptr);
         if (order <= 0) ++a;
         if (order >= 0) ++b;

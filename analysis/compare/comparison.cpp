@@ -110,8 +110,13 @@ void add_sides(Gate& gate, std::span<const Analysis> runs, std::span<const Basel
 
 double growth_of(std::span<const RuleResult> results) {
     double growth = 0;
-    for (const RuleResult& result : results)
-        growth += result.leak ? result.leak->growth : result.resource ? result.resource->bytes() : 0;
+    for (const RuleResult& result : results) {
+        if (result.leak) {
+            growth += result.leak->growth;
+        } else if (result.resource) {
+            growth += result.resource->bytes();
+        }
+    }
     return growth;
 }
 

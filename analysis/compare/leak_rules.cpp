@@ -58,12 +58,13 @@ private:
     }
 };
 
-/// A pile belongs to the whole heap. Which bands a census catches in it varies, so the baseline's may have had others.
-bool had_as_high_a_pile(const Measurements& baseline, const Measurements& run, const Leak& pile) {
-    if (pile.kind != LeakKind::BuildUp || !baseline.heap || !run.heap) return false;
+/// A build-up belongs to the whole heap. Which bands a census catches in it varies, so the baseline's may have had
+/// others.
+bool had_as_high_a_build_up(const Measurements& baseline, const Measurements& run, const Leak& build_up) {
+    if (build_up.kind != LeakKind::BuildUp || !baseline.heap || !run.heap) return false;
     const BandMeasurements& before = baseline.heap->whole;
     const BandMeasurements& now = run.heap->whole;
-    return std::max(now.peak - before.peak, now.mean - before.mean) <= pile.growth / (2 * worsening) &&
+    return std::max(now.peak - before.peak, now.mean - before.mean) <= build_up.growth / (2 * worsening) &&
            before.peak - before.mean >= (now.peak - now.mean) / 2;
 }
 
@@ -84,7 +85,7 @@ std::string excuse_for(const Leak& leak, const Suspect& suspect, const Gate& gat
     if (!gate.policy.leaks) return "the rules say not to fail on leaks";
     if (const Acceptance* const accepted = acceptances.of(growth)) return "accepted: " + accepted->reason;
     const bool is_old = most_baselines(gate, [&](const auto& baseline) {
-        return had_as_high_a_pile(*baseline, gate.now(), leak) ||
+        return had_as_high_a_build_up(*baseline, gate.now(), leak) ||
                BandPair(growth.key, *baseline, gate.now()).had(leak.kind, growth.amount);
     });
     return is_old ? "the baseline has it too" : "";
@@ -162,13 +163,18 @@ RuleResult judge_observation(const Gate& gate, const Leak& observation, const Ac
     return result_of(observation, Verdict::Fail, "the baseline lacks it", gate);
 }
 
+const Acceptance* acceptance_of(const ResourceLeak& leak, const Policy& policy) {
+    for (const Acceptance& acceptance : policy.accepted) {
+        const bool is_within = leak.resource == Resource::Threads || leak.growth <= acceptance.up_to.value_or(HUGE_VAL);
+        if (is_within && matches_pattern(acceptance.pattern, leak.name)) return &acceptance;
+    }
+    return nullptr;
+}
+
 /// Why this does not fail the run. Empty if it does.
 std::string excuse_for(const ResourceLeak& leak, const Gate& gate) {
     if (!gate.policy.leaks) return "the rules say not to fail on leaks";
-    for (const Acceptance& acceptance : gate.policy.accepted) {
-        const bool is_within = leak.resource == Resource::Threads || leak.growth <= acceptance.up_to.value_or(HUGE_VAL);
-        if (is_within && matches_pattern(acceptance.pattern, leak.name)) return "accepted: " + acceptance.reason;
-    }
+    if (const Acceptance* const acceptance = acceptance_of(leak, gate.policy)) return "accepted: " + acceptance->reason;
     const auto growth =
         leak.resource == Resource::Threads ? &Measurements::thread_growth : &Measurements::outside_growth;
     if (most_baselines(gate, [&](const auto& baseline) { return !((*baseline).*growth); }))
@@ -192,7 +198,8 @@ void judge_resources(Gate& gate) {
         std::string excuse = excuse_for(leak, gate);
         // Accepting the threads accepts their stacks.
         if (const auto stacks = std::ranges::find_if(leaks.failing, is_of_stacks);
-            leak.resource == Resource::Threads && excuse.starts_with("accepted") && stacks != leaks.failing.end()) {
+            leak.resource == Resource::Threads && acceptance_of(leak, gate.policy) != nullptr &&
+            stacks != leaks.failing.end()) {
             leaks.observed.insert(leaks.observed.begin(), result_of(*stacks->leak, Verdict::Pass, excuse, gate));
             leaks.failing.erase(stacks);
         }

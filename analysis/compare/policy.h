@@ -50,7 +50,8 @@ struct Acceptance {
 struct Policy {
     bool leaks = true;
     bool allow_unfinished = false;
-    double floor = 64 << 10;  // no change of fewer bytes is a regression
+    static constexpr double usual_floor = 64 << 10;
+    double floor = usual_floor;  // no change of fewer bytes is a regression
     std::map<Figure, Budget> totals;
     std::map<std::string, Budget> bands;    // by pattern
     std::map<std::string, Budget> centres;  // by pattern

@@ -1,15 +1,21 @@
 #include "analysis/compare/rules.h"
 
 namespace heapscope {
+namespace {
+
+Verdict verdict_for(Excess excess) {
+    if (excess == Excess::None) return Verdict::Pass;
+    return excess == Excess::Sure ? Verdict::Fail : Verdict::Inconclusive;
+}
+
+}  // namespace
 
 void Gate::judge(RuleResult result, const Difference& difference, double margin) {
     result.value = difference.now;
     result.baseline = difference.before;
     result.limit = difference.before + margin;
     result.excess = excess_over(difference, margin);
-    result.verdict = result.excess == Excess::None   ? Verdict::Pass
-                     : result.excess == Excess::Sure ? Verdict::Fail
-                                                     : Verdict::Inconclusive;
+    result.verdict = verdict_for(result.excess);
     comparison.results.push_back(std::move(result));
 }
 

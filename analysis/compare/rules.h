@@ -21,7 +21,7 @@ struct Gate {
 
     [[nodiscard]] const Measurements& now() const { return *runs.front(); }
 
-    void warn(std::string message) { comparison.diagnostics.warnings.push_back(std::move(message)); }
+    void warn(std::string message) { comparison.diagnostics.note(std::move(message)); }
     void cannot_tell(std::string reason) {
         comparison.results.push_back({.verdict = Verdict::Inconclusive, .reason = std::move(reason)});
     }

@@ -4,7 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
+#include "analysis/statistics.h"
+#include "parsers/error.h"
 #include "parsers/model/name_table.h"
 
 namespace heapscope {
@@ -29,6 +32,13 @@ bool is_open_by_noise(const Comparison& comparison) {
            });
 }
 
+std::vector<std::string> removed_scenarios(std::span<const Scenario> scenarios, std::span<const Baseline> stored) {
+    std::set<std::string> removed;
+    for (const Baseline& baseline : stored) removed.insert(baseline.measurements->scenario.value_or(""));
+    for (const Scenario& scenario : scenarios) removed.erase(scenario.name);
+    return {removed.begin(), removed.end()};
+}
+
 }  // namespace
 
 std::string Scenario::command_digest() const {
@@ -37,14 +47,15 @@ std::string Scenario::command_digest() const {
         stable_hash(fmt::format("{}\n{} {}", fmt::join(command, "\n"), census_every.value_or(0), time_only)) >> 52U);
 }
 
-std::vector<double> JudgedScenario::values_of(Figure figure) const {
+std::optional<Spread> JudgedScenario::spread_of(Figure figure) const {
     std::vector<double> values;
     for (const Analysis& run : runs) {
         const auto value = figure_of(*run.measurements(), figure);
-        if (!value || !says_more(figure, *run.measurements())) return {};
-        values.push_back(*value);
+        if (!value || !says_more(figure, *run.measurements())) return std::nullopt;
+        values.push_back(*value / work_for(figure).value_or(1));
     }
-    return values;
+    const auto [lowest, highest] = std::ranges::minmax(values);
+    return Spread{median_of(values), lowest, highest};
 }
 
 Verdict JudgedSuite::verdict() const {
@@ -98,11 +109,20 @@ JudgedScenario judge_scenario(const Scenario& scenario, const std::optional<std:
     return judged;
 }
 
-std::vector<std::string> removed_scenarios(std::span<const Scenario> scenarios, std::span<const Baseline> stored) {
-    std::set<std::string> removed;
-    for (const Baseline& baseline : stored) removed.insert(baseline.measurements->scenario.value_or(""));
-    for (const Scenario& scenario : scenarios) removed.erase(scenario.name);
-    return {removed.begin(), removed.end()};
+JudgedSuite judge_suite(std::span<const Scenario> chosen, std::span<const Scenario> all,
+                        const std::optional<std::vector<Baseline>>& stored, bool is_to_be_saved,
+                        const ScenarioRunner& run) {
+    JudgedSuite suite{.removed = stored ? removed_scenarios(all, *stored) : std::vector<std::string>{}};
+    for (const Scenario& scenario : chosen) {
+        try {
+            suite.scenarios.push_back(with_context(
+                "scenario " + scenario.name, [&] { return judge_scenario(scenario, stored, is_to_be_saved, run); }));
+        } catch (const Error& error) {
+            suite.broken.emplace_back(scenario.name, error.what());
+        }
+    }
+    if (!suite.scenarios.empty()) return suite;
+    throw Error("{}", fmt::join(suite.broken | std::views::values, "; "));
 }
 
 std::vector<Measurements> next_baseline(const JudgedSuite& suite, std::span<const Scenario> scenarios,

@@ -22,6 +22,12 @@ struct Scenario {
 
 enum class Standing : std::uint8_t { Compared, NoBaseline, New, CommandChanged };
 
+struct Spread {
+    double median = 0;
+    double lowest = 0;
+    double highest = 0;
+};
+
 /// Also stands for the one run of a plain check, which has no name.
 struct JudgedScenario {
     std::string name;
@@ -32,8 +38,12 @@ struct JudgedScenario {
     std::optional<Baseline> baseline;
     std::vector<Measurements> to_save;  // empty if it must not be saved
 
-    /// The figure in each of its runs, or nothing unless all have it.
-    [[nodiscard]] std::vector<double> values_of(Figure figure) const;
+    /// What a figure is divided by, if the scenario counts its work and the figure adds up with that.
+    [[nodiscard]] std::optional<double> work_for(Figure figure) const {
+        return figure == Figure::Allocation || figure == Figure::Time ? work : std::nullopt;
+    }
+    /// For each unit of that work. Nothing unless all runs have the figure.
+    [[nodiscard]] std::optional<Spread> spread_of(Figure figure) const;
 };
 
 struct JudgedSuite {
@@ -53,8 +63,10 @@ using ScenarioRunner = std::function<std::vector<Analysis>(const Scenario&)>;
                                             const std::optional<std::vector<Baseline>>& stored, bool is_to_be_saved,
                                             const ScenarioRunner& run);
 
-[[nodiscard]] std::vector<std::string> removed_scenarios(std::span<const Scenario> scenarios,
-                                                         std::span<const Baseline> stored);
+/// Judges the `chosen` among `all`. One that cannot be run is listed as broken, and it throws only if none can be.
+[[nodiscard]] JudgedSuite judge_suite(std::span<const Scenario> chosen, std::span<const Scenario> all,
+                                      const std::optional<std::vector<Baseline>>& stored, bool is_to_be_saved,
+                                      const ScenarioRunner& run);
 
 /// What to save: these runs, and from `earlier` the scenarios that still exist and were not run. Empty unless all may
 /// be.

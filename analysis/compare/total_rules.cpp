@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/blame.h"
 #include "analysis/compare/rules.h"
 #include "analysis/heap/layers.h"
 #include "analysis/stable_key.h"
@@ -125,14 +126,37 @@ std::string doubt_about(const Analysis& run, Figure figure, double limit) {
     return "";
 }
 
+/// The live data is held to the budgets of the censuses.
+Figure budgeted_as(Figure figure) {
+    if (figure == Figure::LivePeak) return Figure::Peak;
+    return figure == Figure::LiveMean ? Figure::Mean : figure;
+}
+
+void judge_budget(Gate& gate, Figure figure, double value, double most) {
+    const std::string_view name = figure_names.at(static_cast<std::size_t>(figure));
+    if (const std::string doubt = value <= most ? doubt_about(gate.run, figure, most) : ""; !doubt.empty()) {
+        gate.cannot_tell(fmt::format("the {} may be over its budget, since {}", name, doubt));
+    } else if (value > most && (figure == Figure::Pause || figure == Figure::GcShare) &&
+               settings_of(gate.run.profile(), gate.run.runtime_figures()).takes_censuses) {
+        gate.cannot_tell(
+            fmt::format("the {} is over its budget, but censuses add to it; check it on a run without them, as record "
+                        "--time-only and a scenario with time_only take",
+                        name));
+    } else {
+        gate.judge({.rule = Rule::Total,
+                    .figure = figure,
+                    .value = value,
+                    .limit = most,
+                    .culprit = value > most ? largest_part(gate.runs, figure) : std::nullopt});
+    }
+}
+
 /// Says whether the figure was compared with a baseline.
 bool judge_total(Gate& gate, Figure figure) {
     const Measurements& run = gate.now();
     const Policy& policy = gate.policy;
     if (!says_more(figure, run)) return false;
-    const Figure budgeted = figure == Figure::LivePeak   ? Figure::Peak
-                            : figure == Figure::LiveMean ? Figure::Mean
-                                                         : figure;
+    const Figure budgeted = budgeted_as(figure);
     const Budget budget = policy.totals.contains(budgeted) ? policy.totals.at(budgeted) : Budget{};
     const std::string_view name = figure_names.at(static_cast<std::size_t>(figure));
     const auto value = median_figure(gate.runs, figure);
@@ -140,22 +164,7 @@ bool judge_total(Gate& gate, Figure figure) {
         gate.cannot_tell(fmt::format("{} does not measure the {} that has a budget", run.file, name));
         return false;
     }
-    if (const std::string doubt =
-            budget.most && value <= budget.most ? doubt_about(gate.run, figure, *budget.most) : "";
-        !doubt.empty()) {
-        gate.cannot_tell(fmt::format("the {} may be over its budget, since {}", name, doubt));
-    } else if (budget.most && value > budget.most && (figure == Figure::Pause || figure == Figure::GcShare) &&
-               settings_of(gate.run.profile(), gate.run.runtime_figures()).takes_censuses) {
-        gate.cannot_tell(
-            fmt::format("the {} is over its budget, but censuses add to it; check it on a run without them, as record "
-                        "--time-only and a scenario with time_only take",
-                        name));
-    } else if (budget.most)
-        gate.judge({.rule = Rule::Total,
-                    .figure = figure,
-                    .value = value,
-                    .limit = budget.most,
-                    .culprit = value > budget.most ? largest_part(gate.runs, figure) : std::nullopt});
+    if (budget.most) judge_budget(gate, figure, *value, *budget.most);
 
     // What a stopped run allocated depends on when it was stopped, and censuses measure residency better.
     const bool all_finished = run.finished && std::ranges::all_of(gate.baselines, &Measurements::finished);
@@ -163,7 +172,8 @@ bool judge_total(Gate& gate, Figure figure) {
     const bool skipped =
         (figure == Figure::Allocation && !all_finished && policy.allow_unfinished) ||
         (figure == Figure::Residency && censused(&run) && std::ranges::any_of(gate.baselines, censused));
-    const auto tolerance = budget.growth ? budget.growth : skipped ? std::nullopt : usual_tolerance(figure);
+    if (skipped && !budget.growth) return false;
+    const auto tolerance = budget.growth ? budget.growth : usual_tolerance(figure);
     if (!tolerance) return false;
     if (auto change = change_of(figure, gate.baselines, gate.runs)) {
         judge_growth(gate, std::move(*change), *tolerance);

@@ -30,14 +30,19 @@ void follow_new_callers(std::vector<RunCosts>& costs, const std::vector<CentreId
     }
 }
 
+std::map<std::string, std::string> keys_by_former_key(const CostMeasurements& costs) {
+    std::map<std::string, std::string> keys;
+    for (const auto& [key, centre] : costs.centres) {
+        if (centre.former) keys[centre.former->text()] = key;
+    }
+    return keys;
+}
+
 }  // namespace
 
 TreeDiff diff_trees(const CallTree& before, const CallTree& now, const CostMeasurements& old_costs, Metric metric,
                     Pruning pruning) {
-    std::map<std::string, std::string> new_keys;
-    for (const auto& [key, centre] : old_costs.centres) {
-        if (centre.former) new_keys[centre.former->text()] = key;
-    }
+    const std::map<std::string, std::string> new_keys = keys_by_former_key(old_costs);
     TreeDiff diff;
     NameTable keys;
     const auto centre_of = [&](const CostCentre& centre) {
@@ -49,24 +54,23 @@ TreeDiff diff_trees(const CallTree& before, const CallTree& now, const CostMeasu
     for (const CostCentre& centre : now.centres) centre_of(centre);  // so that each is shown by its new name
     std::vector<CentreId> node_centres{centre_of(now.centres[now.nodes.front().centre])};
     TreeBuilder builder(node_centres.front());
-    std::size_t first_new = 0;
     std::vector<RunCosts> costs(1);  // by the builder's node
-    for (std::size_t side = 0; side < 2; ++side) {
-        const CallTree& tree = side == 0 ? before : now;
+    const auto add = [&](const CallTree& tree, std::size_t side) {
         std::vector<CentreId> centres;
         for (const CostCentre& centre : tree.centres) centres.push_back(centre_of(centre));
-        first_new = costs.size();
+        const double scale = metric == Metric::Time ? tree.tick : 1;
         std::vector<NodeId> merged;
         for (const Node& node : tree.nodes) {
             const NodeId id = merged.emplace_back(
                 merged.empty() ? root_node : builder.child(merged[node.parent], centres[node.centre]));
-            if (id == costs.size()) {
-                costs.emplace_back();
-                node_centres.push_back(centres[node.centre]);
-            }
-            costs[id].at(side) += node.self[metric] * (metric == Metric::Time ? tree.tick : 1);
+            costs.resize(std::max<std::size_t>(costs.size(), id + 1));
+            node_centres.resize(costs.size(), centres[node.centre]);
+            costs[id].at(side) += node.self[metric] * scale;
         }
-    }
+    };
+    add(before, 0);
+    const std::size_t first_new = costs.size();
+    add(now, 1);
     follow_new_callers(costs, node_centres, first_new, diff.tree.centres.size());
     for (std::size_t id = 0; id < costs.size(); ++id)
         builder.self(NodeId(id))[metric] = std::max(costs[id][0], costs[id][1]);

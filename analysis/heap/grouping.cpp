@@ -68,16 +68,18 @@ Name unknown_group(Breakdown by) {
     }
 }
 
+std::string_view how_to_get(Breakdown wanted, Breakdown recorded) {
+    if (wanted == Breakdown::TwoLevel) return "; it takes a snapshot";
+    if (recorded == Breakdown::Stack)
+        return "; the run's .prof file (+RTS -p), named beside it, adds modules and sources";
+    return recorded == Breakdown::InfoTable ? "; the program's executable, named beside it, names its bands" : "";
+}
+
 [[noreturn]] void refuse_grouping(const Heap& heap, Breakdown by) {
     std::string possible;
     for (const Breakdown other : possible_groupings(heap))
         possible += fmt::format("{}--by {}", possible.empty() ? "" : ", ", option_word(other));
-    const std::string_view way_out = by == Breakdown::TwoLevel ? "; it takes a snapshot"
-                                     : heap.breakdown == Breakdown::Stack
-                                         ? "; the run's .prof file (+RTS -p), named beside it, adds modules and sources"
-                                     : heap.breakdown == Breakdown::InfoTable
-                                         ? "; the program's executable, named beside it, names its bands"
-                                         : "";
+    const std::string_view way_out = how_to_get(by, heap.breakdown);
     throw Error("--by {}: this profile does not record that; {}{}", option_word(by),
                 possible.empty() ? "its bands cannot be regrouped" : "it can give " + possible, way_out);
 }
@@ -170,11 +172,7 @@ void keep_only(Heap& heap, std::span<const BandId> kept) {
 
 Heap with_only(const Heap& heap, std::span<const BandId> kept) {
     BandMapping mapping = map_to_kept(heap.bands, kept);
-    Heap result{.breakdown = heap.breakdown,
-                .clock = heap.clock,
-                .bands = std::move(mapping.bands),
-                .is_by_allocation = heap.is_by_allocation};
-    result.censuses.reserve(heap.censuses.size());
+    Heap result = heap.with_bands(std::move(mapping.bands));
     for (const Census& census : heap.censuses)
         result.censuses.push_back(with_only(census, mapping.new_ids, BandId(kept.size())));
     return result;

@@ -16,8 +16,7 @@ Layer remainder_of(const Heap& heap, const Layers& layers) {
     for (const Layer& layer : layers.layers)
         std::ranges::transform(rest.sizes, layer.sizes, rest.sizes.begin(), std::minus{});
 
-    Heap alone{.bands = {rest.band}};
-    alone.censuses.reserve(heap.censuses.size());
+    Heap alone = heap.with_bands({rest.band});
     for (const Census& census : heap.censuses) {
         const BandSize size{BandId(0), static_cast<Bytes>(rest.sizes[alone.censuses.size()])};
         alone.censuses.push_back({census.time, census.total, {size}, census.mutator_time});
@@ -62,8 +61,7 @@ Layers layers_of(const Heap& heap, const HeapFigures& figures, std::span<const B
         throw Error("{} bands over {} censuses are too many to draw; ask for at most {} bands", bands.size(),
                     heap.censuses.size(), most_points / heap.censuses.size() - 1);
     }
-    Layers result{
-        .breakdown = heap.breakdown, .clock = heap.clock, .peak = figures.peak, .peak_time = figures.peak_time};
+    Layers result{.clock = heap.clock, .peak = figures.peak};
     std::vector<std::uint32_t> indices(heap.bands.size(), no_id);
     for (const BandId id : bands) {
         indices[id] = static_cast<std::uint32_t>(result.layers.size());

@@ -22,12 +22,10 @@ struct Layer {
 };
 
 struct Layers {
-    Breakdown breakdown = Breakdown::Unknown;
     Clock clock = Clock::Mutator;
     std::vector<Seconds> times;
     std::vector<Layer> layers;  // from the bottom
     Bytes peak = 0;
-    Seconds peak_time = 0;
 
     /// False when all censuses share one moment, so that there is nothing to draw over time.
     [[nodiscard]] bool spans_time() const { return !times.empty() && times.back() > times.front(); }

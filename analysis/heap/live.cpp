@@ -78,17 +78,17 @@ std::optional<double> least_live_peak(const Profile& run, Bytes census_peak, std
 
 Heap with_uncounted(Heap heap, const std::vector<Bytes>& uncounted, const Filter& filter) {
     const Band band{Name::of_uncounted()};
-    const bool has_remainder = !heap.bands.empty() && heap.bands.back().name.is_remainder();
     const bool is_shown = passes(filter, band);
     // The remainder stays the last band.
-    const BandId id(heap.bands.size() - (has_remainder ? 1 : 0));
-    if (is_shown || !has_remainder)
+    const BandId id(heap.bands.size() - (heap.has_remainder() ? 1 : 0));
+    if (is_shown || !heap.has_remainder())
         heap.bands.insert(heap.bands.begin() + id, is_shown ? band : Band{Name::of_remainder(1)});
 
     for (std::size_t i = 0; i < uncounted.size(); ++i) {
         Census& census = heap.censuses[i];
         census.total += uncounted[i];
-        const auto rest = has_remainder ? std::ranges::find(census.sizes, id, &BandSize::band) : census.sizes.end();
+        const auto rest =
+            heap.has_remainder() ? std::ranges::find(census.sizes, id, &BandSize::band) : census.sizes.end();
         if (rest != census.sizes.end() && !is_shown) {
             rest->bytes += uncounted[i];
             continue;

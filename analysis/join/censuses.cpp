@@ -108,7 +108,7 @@ void add_hp_censuses(Profile& run, Heap hp, std::vector<Marker> marks) {
         return;
     }
     if (pairs.size() < hp.censuses.size())
-        run.diagnostics.warnings.push_back(fmt::format(
+        run.diagnostics.note(fmt::format(
             "{}: the eventlog lacks {} of the {} censuses, so their wall times are estimated from their mutator times",
             run.file, hp.censuses.size() - pairs.size(), hp.censuses.size()));
     add_wall_times(hp, logged, pairs);

@@ -65,7 +65,7 @@ void order_snapshots(Profile& run) {
     if (std::ranges::adjacent_find(run.snapshots, differ) == run.snapshots.end()) {
         std::ranges::stable_sort(run.snapshots, {}, &Snapshot::time);
     } else {
-        run.diagnostics.warn(run.file +
+        run.diagnostics.note(run.file +
                              ": the snapshots are of different processes, so they are taken in the order given");
     }
 }

@@ -50,13 +50,15 @@ std::optional<double> long_warm_up(std::span<const TestedBand> bands, double hea
     return largest != nullptr && filled > threshold::large * heap_size ? largest->full_at : std::nullopt;
 }
 
+Confidence confidence_at(double false_discovery_rate) {
+    if (false_discovery_rate < threshold::strong_evidence) return Confidence::High;
+    return false_discovery_rate < threshold::good_evidence ? Confidence::Medium : Confidence::Low;
+}
+
 std::optional<Grower> grower_of(const TestedBand& band, std::optional<double> warm_up, double heap_size) {
     const Trend& trend = band.trend;
     const double rate = band.false_discovery_rate;
-    Grower grower{band.row, trend.rise,
-                  rate < threshold::strong_evidence ? Confidence::High
-                  : rate < threshold::good_evidence ? Confidence::Medium
-                                                    : Confidence::Low};
+    Grower grower{band.row, trend.rise, confidence_at(rate)};
     const bool is_real = rate < threshold::evidence;
     if (is_real && !trend.full_at && (!warm_up || grows_after(band.series, *warm_up))) return grower;
     if (const auto steps = staircase_of(band.series); steps && steps->growth > threshold::staircase * heap_size)
@@ -141,9 +143,9 @@ std::vector<Grower> find_growers(const HeapSeries& heap, double heap_size) {
     if (const auto spread = spread_growth(heap, sum_of_leaks(growers), warm_up, heap_size)) growers = {*spread};
 
     const double growth = sum_of_leaks(growers);
-    const Doubt doubt = !matters(growers, heap, heap_size) ? Doubt::Trifle
-                        : is_built_late(heap)              ? Doubt::Phases
-                                                           : doubt_from_the_rest(rest, growth, heap_size);
+    Doubt doubt = Doubt::Trifle;
+    if (matters(growers, heap, heap_size))
+        doubt = is_built_late(heap) ? Doubt::Phases : doubt_from_the_rest(rest, growth, heap_size);
     for (Grower& grower : growers) {
         if (grower.doubt == Doubt::None) grower.doubt = doubt;
     }

@@ -4,8 +4,9 @@
 #include <cmath>
 #include <map>
 
+#include "analysis/blame.h"
+#include "analysis/leaks/build_up.h"
 #include "analysis/leaks/growers.h"
-#include "analysis/leaks/pile.h"
 #include "analysis/leaks/thresholds.h"
 #include "analysis/stable_key.h"
 #include "analysis/statistics.h"
@@ -35,21 +36,21 @@ public:
         }
     }
 
-    /// A pile takes the place of the growth that it is made of, unless that says more: it is a leak that lasts until
-    /// the exit, or a cache that levels off.
-    void add_pile(const Pile& pile) {
+    /// A build-up takes the place of the growth that it is made of, unless that says more: it is a leak that lasts
+    /// until the exit, or a cache that levels off.
+    void add_build_up(const BuildUp& build_up) {
         double told = 0;
         for (const Leak& leak : found_)
             told += leak.doubt == Doubt::None || leak.doubt == Doubt::LevelsOff ? leak.growth : 0;
-        const bool lasts = series_.positions[pile.rise.last] >= threshold::exit;
-        if (told >= pile.rise.growth / 2 && (lasts || !pile.is_classic)) return;
+        const bool lasts = series_.positions[build_up.rise.last] >= threshold::exit;
+        if (told >= build_up.rise.growth / 2 && (lasts || !build_up.is_classic)) return;
 
-        const Doubt doubt = pile.is_classic ? Doubt::None : Doubt::OtherWork;
-        Leak leak = of_whole_heap(LeakKind::BuildUp, {0, pile.rise, Confidence::High, doubt}, pile.end);
+        const Doubt doubt = build_up.is_classic ? Doubt::None : Doubt::OtherWork;
+        Leak leak = of_whole_heap(LeakKind::BuildUp, {0, build_up.rise, Confidence::High, doubt}, build_up.end);
         const auto is_part = [&](const Leak& other) {
             return std::ranges::count(leak.suspects, other.suspects.front().band, &Suspect::band) > 0;
         };
-        if (!pile.is_classic && std::ranges::any_of(found_, [&](const Leak& other) {
+        if (!build_up.is_classic && std::ranges::any_of(found_, [&](const Leak& other) {
                 return other.doubt == Doubt::None && is_part(other);
             }))
             return;
@@ -179,7 +180,7 @@ LeakReport find_leaks(const Heap& heap, const HeapFigures& figures, const OwnCod
     if (!series.bands.empty()) {
         Findings findings(heap, series, own, report.least_growth);
         findings.add_growth(find_growers(series, heap_size));
-        if (const auto pile = find_pile(series)) findings.add_pile(*pile);
+        if (const auto build_up = find_build_up(series)) findings.add_build_up(*build_up);
         for (Leak& leak : std::move(findings).ranked())
             (leak.doubt == Doubt::None ? report.leaks : report.observations).push_back(std::move(leak));
     }

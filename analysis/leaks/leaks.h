@@ -18,7 +18,7 @@ enum class Doubt : std::uint8_t {
     LevelsOff,    // as a cache that fills does
     Phases,       // the rest of the program does not repeat its work, as in a batch program
     ChangesForm,  // other bands shrink by as much
-    OtherWork,    // a pile that is not the classic one
+    OtherWork,    // a build-up that is not the classic one
     Trifle,
     Chance,  // large, but the evidence is weak
 };

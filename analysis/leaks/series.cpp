@@ -92,8 +92,7 @@ HeapSeries series_of(const Heap& heap, const HeapFigures& figures, std::span<con
     };
     std::vector<Low> lows(spare + 1);
 
-    const BandId remainder =
-        !heap.bands.empty() && heap.bands.back().name.is_remainder() ? BandId(heap.bands.size() - 1) : BandId();
+    const BandId remainder = heap.has_remainder() ? BandId(heap.bands.size() - 1) : BandId();
     const std::vector<double> positions = census_positions(heap.censuses, allocated);
     for (std::size_t first = 0, end = 0; first < positions.size(); first = end) {
         Bytes lowest_total = INT64_MAX;

@@ -79,19 +79,19 @@ constexpr double overdue = 0.75;
 /// An array that is still doubling took its last step in about the second half of the run.
 constexpr double last_step = 0.45;
 
-// A pile: the heap rises to one great hump.
+// A build-up: the heap rises to one great hump.
 
 /// Times its lowest size, and in bytes. Batches and a steady heap's spikes stay below these.
-constexpr double pile_height = 3;
-constexpr double pile_bytes = 1 << 20;
+constexpr double build_up_height = 3;
+constexpr double build_up_bytes = 1 << 20;
 /// The heap rests at a size if a fifth of its points lie within this share of its peak of one another.
 constexpr double resting = 0.04;
-/// The pile lasts while the heap is above this share of its height.
-constexpr double pile_foot = 0.2;
+/// The build-up lasts while the heap is above this share of its height.
+constexpr double build_up_foot = 0.2;
 /// The median of a pyramid is half of its height, and that of a heap which warms up and stays is nearly all of it.
-constexpr double pile_median = 0.75;
+constexpr double build_up_median = 0.75;
 /// A chain of thunks dips once as it is forced. Falls that add up to more heights than this are of repeated batches.
-constexpr double pile_falls = 1.6;
+constexpr double build_up_falls = 1.6;
 /// The classic one lasts nearly the whole run, and takes a while to build.
 constexpr double classic_length = 0.7;
 constexpr double classic_rise = 0.25;
@@ -99,7 +99,7 @@ constexpr double classic_rise = 0.25;
 constexpr std::size_t classic_bands = 4;
 constexpr double classic_share = 0.95;
 
-/// A band is named for a pile if it has this share of the largest one's area.
+/// A band is named for a build-up if it has this share of the largest one's area.
 constexpr double suspect = 0.1;
 /// Bands that correlate so well are parts of one structure.
 constexpr double in_step = 0.98;

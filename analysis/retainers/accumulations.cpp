@@ -16,7 +16,7 @@ bool is_accumulation(const Structure& structure, PartId id) {
     const Part& part = structure.parts[id];
     const Role role = structure.kind_of(id).role;
     const bool is_collection =
-        structure.meaning_of(id).collection != nullptr || (role == Role::Thunk && part.objects > part.entries);
+        structure.info_of(id).collection != nullptr || (role == Role::Thunk && part.objects > part.entries);
     // A thread's own bytes are the spare room in its stack. A few cells of a list may lead to something larger.
     return part.objects >= many_objects ||
            (part.own >= large_size(structure) && (role != Role::Thread || 2 * part.own > part.total)) ||
@@ -45,19 +45,18 @@ Accumulations::Accumulations(const Structure& structure)
     }
     std::ranges::stable_sort(points_, std::greater{}, [&](PartId point) { return bytes[point]; });
 
-    for (std::size_t i = 0; i < structure.meanings.size(); ++i) {
-        const Meaning& meaning = structure.meanings[i];
+    for (std::size_t i = 0; i < structure.infos.size(); ++i) {
+        const KindInfo& info = structure.infos[i];
         const ObjectKind* const kind = i < structure.kinds->size() ? &structure.kinds->at(i) : nullptr;
 
         Content& content =
             blank_contents_
-                .try_emplace(
-                    meaning.name.text(),
-                    Content{.name = meaning.name,
-                            .source = meaning.source,
-                            .band = kind != nullptr && is_closure(kind->role) ? kind->band : meaning.name.text()})
+                .try_emplace(info.name.text(),
+                             Content{.name = info.name,
+                                     .source = info.source,
+                                     .band = kind != nullptr && is_closure(kind->role) ? kind->band : info.name.text()})
                 .first->second;
-        if (content.source != meaning.source) content.source = {};
+        if (content.source != info.source) content.source = {};
         if (kind != nullptr && kind->role != Role::Frame) content.info_tables.push_back(kind->address);
     }
 }
@@ -75,8 +74,8 @@ std::vector<PartId> Accumulations::parts_from(PartId part) const {
 Inventory Accumulations::inventory_of(PartId part) const {
     Inventory inventory;
     for (const PartId each : parts_from(part)) {
-        for (const auto& [meaning, amount] : structure_.parts[each].contents)
-            inventory[structure_.meanings[meaning].name.text()] += amount;
+        for (const auto& [info, amount] : structure_.parts[each].contents)
+            inventory[structure_.infos[info].name.text()] += amount;
     }
     return inventory;
 }
@@ -95,13 +94,13 @@ Holder Accumulations::holder_at(PartId part, const Inventory& inventory) const {
     for (const PartId each : parts_from(part)) {
         holder.sliced += structure_.parts[each].sliced;
         holder.sliced_arrays += structure_.parts[each].sliced_arrays;
-        for (const auto& [meaning, amount] : structure_.parts[each].contents)
-            by_place[{structure_.meanings[meaning].name.text(), meaning}] += amount.bytes;
+        for (const auto& [info, amount] : structure_.parts[each].contents)
+            by_place[{structure_.infos[info].name.text(), info}] += amount.bytes;
     }
     for (Content& content : holder.contents) {
         for (auto place = by_place.lower_bound({content.name.text(), 0});
              place != by_place.end() && place->first.first == content.name.text(); ++place) {
-            if (2 * place->second > content.bytes) content.source = structure_.meanings[place->first.second].source;
+            if (2 * place->second > content.bytes) content.source = structure_.infos[place->first.second].source;
         }
     }
     return holder;

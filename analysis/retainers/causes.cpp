@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/retainers/vocabulary.h"
+
 namespace heapscope {
 namespace {
 
@@ -9,16 +11,26 @@ namespace {
 template <class Test>
 bool is_mostly(const Holder& holder, Test test) {
     Bytes sum = 0;
-    for (const Content& content : holder.contents)
-        sum += test(content.band) ? (holder.growth ? content.growth : content.bytes) : 0;
-    return sum > 0 && 2 * sum >= holder.growth.value_or(holder.retained);
+    for (const Content& content : holder.contents) {
+        if (test(content.band)) sum += holder.weight_of(content);
+    }
+    return sum > 0 && 2 * sum >= holder.weight();
+}
+
+/// For a holder whose contents do not tell.
+Cause cause_by_root(const Holder& holder) {
+    const Step& last = holder.path.back();
+    const Role root = holder.path.front().role;
+    if (root == Role::StablePointers && holder.path.size() == 2 && !last.is_collection) return Cause::StablePointers;
+    if (root == Role::TopLevel)
+        return std::ranges::count(holder.path, Role::Cell, &Step::role) > 0 ? Cause::GlobalVariable : Cause::Constant;
+    return last.is_collection || last.role == Role::Array ? Cause::Collection : Cause::Data;
 }
 
 }  // namespace
 
 Cause cause_of(const Holder& holder) {
     const Step& last = holder.path.back();
-    const auto has_step = [&](Role role) { return std::ranges::count(holder.path, role, &Step::role) > 0; };
     const auto is_mostly_of = [&](std::string_view start) {
         return is_mostly(holder, [&](std::string_view band) { return band.starts_with(start); });
     };
@@ -32,17 +44,20 @@ Cause cause_of(const Holder& holder) {
     if (is_mostly_of("ARR_WORDS") && 2 * holder.sliced_arrays > holder.retained &&
         8 * holder.sliced < holder.sliced_arrays)
         return Cause::Slices;
-    if (last.role == Role::Thunk || last.element == "thunk" || is_mostly_of("THUNK")) return Cause::ThunkChain;
-    if (last.name == "weak pointer") return Cause::WeakPointers;
-    if (last.role == Role::Function || last.element == "closure") return Cause::Closures;
+    if (last.role == Role::Thunk || last.element == thunk_name || is_mostly_of("THUNK")) return Cause::ThunkChain;
+    if (last.name == weak_pointer_name) return Cause::WeakPointers;
+    if (last.role == Role::Function || last.element == function_name) return Cause::Closures;
     if (last.name.ends_with("Chan") ||
         std::ranges::any_of(holder.path, [](const Step& step) { return step.name.ends_with("Queue"); }))
         return Cause::Channel;
-    if (holder.path.front().role == Role::StablePointers && holder.path.size() == 2 && !last.is_collection)
-        return Cause::StablePointers;
-    if (holder.path.front().role == Role::TopLevel)
-        return has_step(Role::Cell) ? Cause::GlobalVariable : Cause::Constant;
-    return last.is_collection || last.role == Role::Array ? Cause::Collection : Cause::Data;
+    return cause_by_root(holder);
+}
+
+bool deserves_advice(const Holder& holder, const Holders& among) {
+    // Size alone shows no fault, but these forms are wasteful at any size.
+    const bool is_wasteful =
+        holder.cause == Cause::Slices || holder.cause == Cause::PinnedBlocks || holder.cause == Cause::FinishedThreads;
+    return !among.is_minor(holder) && 20 * holder.weight() >= among.total && (holder.growth || is_wasteful);
 }
 
 }  // namespace heapscope

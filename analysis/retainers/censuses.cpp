@@ -48,7 +48,19 @@ void add_kinds(SeriesBuilder& series, const Snapshot& snapshot, bool by_table) {
     });
 }
 
-/// As ghc-debug spells them: `Bin[Key,Value,Bin,Tip]`.
+/// As ghc-debug spells it: `Bin[Key,Value,Bin,Tip]`.
+std::string two_level_name(const std::vector<KindId>& shape, const Snapshot& snapshot) {
+    const ObjectKind& kind = snapshot.kinds[shape.front()];
+    std::string text = kind.role == Role::Frame ? "STACK" : kind.band;
+    for (std::size_t i = 1; i < shape.size(); ++i) {
+        const ObjectKind& pointee = snapshot.kinds[shape[i]];
+        text += i == 1 ? "[" : ",";
+        if (i > most_pointees) return text + "...]";
+        text += pointee.role == Role::TopLevel ? "CAF" : pointee.band;
+    }
+    return shape.size() > 1 ? text + "]" : text;
+}
+
 void add_two_levels(SeriesBuilder& series, const Snapshot& snapshot) {
     const ObjectGraph graph = snapshot.load_graph();
     NameTable shapes;  // each is the numbers of an object's kind and of its pointees' kinds
@@ -72,15 +84,7 @@ void add_two_levels(SeriesBuilder& series, const Snapshot& snapshot) {
         shapes[id].copy(reinterpret_cast<char*>(shape.data()), shapes[id].size());
         const ObjectKind& kind = snapshot.kinds[shape.front()];
         if (!kind.is_in_heap()) continue;
-        std::string text = kind.role == Role::Frame ? "STACK" : kind.band;
-        for (std::size_t i = 1; i < shape.size(); ++i) {
-            const ObjectKind& pointee = snapshot.kinds[shape[i]];
-            text.append(i == 1 ? "[" : ",")
-                .append(i > most_pointees                ? "..."
-                        : pointee.role == Role::TopLevel ? "CAF"
-                                                         : pointee.band);
-        }
-        series.add(closure_name(shape.size() > 1 ? text + "]" : text), {},
+        series.add(closure_name(two_level_name(shape, snapshot)), {},
                    kind.role == Role::Frame ? Objects{} : sums[id].first, sums[id].second);
     }
 }

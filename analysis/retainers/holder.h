@@ -79,6 +79,10 @@ struct Holder {
     Bytes sliced_arrays = 0;      // the size of those
     std::int64_t matches = 0;     // of the objects that were asked for
     Cause cause = Cause::Data;
+
+    /// What holders are ranked by: the growth if that is known, or else the size.
+    [[nodiscard]] Bytes weight() const { return growth.value_or(retained); }
+    [[nodiscard]] Bytes weight_of(const Content& content) const { return growth ? content.growth : content.bytes; }
 };
 
 struct Holders {
@@ -91,11 +95,12 @@ struct Holders {
     Seconds time = 0;
     std::optional<Seconds> earlier_time;
 
+    [[nodiscard]] bool is_minor(const Holder& holder) const { return 50 * holder.weight() < holders.front().weight(); }
+
     /// Leaves out the holders with less than a thousandth of the size, or of the growth, of the first.
     void omit_trifles() {
-        const auto weight = [](const Holder& holder) { return holder.growth.value_or(holder.retained); };
-        const Bytes least = holders.empty() ? 0 : weight(holders.front()) / 1000;
-        others += std::erase_if(holders, [&](const Holder& holder) { return weight(holder) < least; });
+        const Bytes least = holders.empty() ? 0 : holders.front().weight() / 1000;
+        others += std::erase_if(holders, [&](const Holder& holder) { return holder.weight() < least; });
     }
 };
 

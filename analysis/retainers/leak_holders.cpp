@@ -28,7 +28,7 @@ double explained_by(const Holder& holder, std::span<const Suspect> suspects, con
         const bool is_suspect = std::ranges::any_of(suspects, [&](const Suspect& suspect) {
             return is_of_band(content, heap.bands[suspect.band], heap.breakdown).value_or(true);
         });
-        if (is_suspect) bytes += static_cast<double>(holder.growth ? content.growth : content.bytes);
+        if (is_suspect) bytes += static_cast<double>(holder.weight_of(content));
     }
     return bytes;
 }
@@ -65,9 +65,9 @@ std::vector<const Holder*> holders_of_band(BandId band, double least_bytes, cons
 
 std::vector<const Holder*> holders_for(const Leak& leak, const Heap& heap, const HoldersSource& holders) {
     using enum SnapshotChoice;
-    const bool is_pile = leak.kind == LeakKind::BuildUp;
+    const bool is_build_up = leak.kind == LeakKind::BuildUp;
     for (const SnapshotChoice choice :
-         {is_pile ? GrowthToLargest : GrowthToLast, is_pile ? GrowthToLast : GrowthToLargest, SizeOfFirst}) {
+         {is_build_up ? GrowthToLargest : GrowthToLast, is_build_up ? GrowthToLast : GrowthToLargest, SizeOfFirst}) {
         std::vector<const Holder*> found = ranked_for(leak.suspects, holders(choice), heap);
         if (found.empty()) continue;
         if (const auto leading = ranked_for(std::span(leak.suspects).first(1), holders(choice), heap);

@@ -19,16 +19,16 @@ std::vector<PartId> parts_up_to(const Structure& structure, PartId part) {
 }
 
 std::string word_of(const Structure& structure, KindId kind) {
-    const Meaning& meaning = structure.meanings[kind];
-    if (meaning.collection != nullptr) return std::string(meaning.collection->name);
+    const KindInfo& info = structure.infos[kind];
+    if (info.collection != nullptr) return std::string(info.collection->name);
     const std::string& band = (*structure.kinds)[kind].band;
     switch ((*structure.kinds)[kind].role) {
-        case Role::Thunk: return "thunk";
-        case Role::Function: return "closure";
+        case Role::Thunk: return std::string(thunk_name);
+        case Role::Function: return std::string(function_name);
         case Role::Thread: return "thread";
-        case Role::Static: return band.starts_with("FUN") || band.starts_with("THUNK") ? "" : std::string(meaning.word);
+        case Role::Static: return band.starts_with("FUN") || band.starts_with("THUNK") ? "" : std::string(info.word);
         case Role::TopLevel: return "";
-        default: return std::string(meaning.word);
+        default: return std::string(info.word);
     }
 }
 
@@ -54,32 +54,32 @@ void add_elements(Step& step, const Structure& structure, const Part& part) {
 Step step_of(const Structure& structure, PartId id) {
     const Part& part = structure.parts[id];
     const ObjectKind& kind = structure.kind_of(id);
-    const Meaning& meaning = structure.meaning_of(id);
-    Step step{.role = kind.role,
-              .name = std::string(meaning.collection != nullptr ? meaning.collection->name : meaning.word),
-              .module = kind.table.module,
-              .source = kind.table.source,
-              .count = part.objects,
-              .is_collection =
-                  meaning.collection != nullptr || (part.objects > 2 * part.entries && kind.role != Role::Thread),
-              .is_library_collection = meaning.collection != nullptr,
-              .structures = part.entries,
-              .state = kind.state};
+    const KindInfo& info = structure.info_of(id);
+    Step step{
+        .role = kind.role,
+        .name = std::string(info.collection != nullptr ? info.collection->name : info.word),
+        .module = kind.table.module,
+        .source = kind.table.source,
+        .count = part.objects,
+        .is_collection = info.collection != nullptr || (part.objects > 2 * part.entries && kind.role != Role::Thread),
+        .is_library_collection = info.collection != nullptr,
+        .structures = part.entries,
+        .state = kind.state};
     if (kind.role == Role::Thread && part.frame != no_id) step.source = (*structure.kinds)[part.frame].table.source;
     if (kind.role == Role::Thread && step.count > 1) step.name = label_pattern(step.name);
-    if (meaning.collection != nullptr || kind.role == Role::Array) add_elements(step, structure, part);
+    if (info.collection != nullptr || kind.role == Role::Array) add_elements(step, structure, part);
     return step;
 }
 
 /// The runtime's links, the boxes around cells and the code of libraries say nothing to a reader.
 bool is_worth_a_step(const Structure& structure, PartId part) {
-    const Meaning& meaning = structure.meaning_of(part);
+    const KindInfo& info = structure.info_of(part);
     const ObjectKind& kind = structure.kind_of(part);
-    if (is_code(kind.role)) return meaning.is_own && (kind.table.source.known() || !meaning.word.empty());
+    if (is_code(kind.role)) return info.is_own && (kind.table.source.known() || !info.word.empty());
     // atomicModifyIORef leaves the new value in a pair for a moment.
     const PartId parent = structure.parts[part].parent;
-    if (meaning.word == "(,)" && parent != root_part && structure.kind_of(parent).band == "BLACKHOLE") return false;
-    return !meaning.is_wrapper && (kind.role != Role::Runtime || !meaning.word.empty());
+    if (info.word == "(,)" && parent != root_part && structure.kind_of(parent).band == "BLACKHOLE") return false;
+    return !info.is_wrapper && (kind.role != Role::Runtime || !info.word.empty());
 }
 
 void add_steps(Path& path, const Structure& structure, const std::vector<PartId>& parts, bool ends_here) {
@@ -94,7 +94,7 @@ void add_steps(Path& path, const Structure& structure, const std::vector<PartId>
         if (is_code(step.role) && !path.empty() && is_code(path.back().role) && !(is_last && ends_here))
             path.pop_back();
         // A channel's box and its two ends are parts of the channel.
-        const CollectionType* const collection = structure.meaning_of(parts[i]).collection;
+        const CollectionType* const collection = structure.info_of(parts[i]).collection;
         if (collection != nullptr && collection->name.ends_with("Chan")) {
             const auto box = std::ranges::find(path, collection->name, &Step::name);
             if (path.end() - box <= 4 && box != path.begin()) path.erase(box, path.end());

@@ -12,29 +12,29 @@ namespace heapscope {
 namespace {
 
 /// Gives the holders at these parts what others keep too. That is all that their entries do not dominate.
-void add_sharing(std::vector<Holder>& holders, const std::vector<PartId>& heads, const Survey& survey,
+void add_sharing(std::vector<Holder>& holders, const std::vector<PartId>& heads, const AnalysedSnapshot& analysed,
                  const Accumulations& heap) {
-    const Ownership& ownership = survey.ownership;
-    std::vector<std::uint32_t> holder_of_part(survey.structure.parts.size(), no_id);
+    const Ownership& ownership = analysed.ownership;
+    std::vector<std::uint32_t> holder_of_part(analysed.structure.parts.size(), no_id);
     for (std::uint32_t i = 0; i < heads.size(); ++i) {
         for (const PartId part : heap.parts_from(heads[i])) holder_of_part[part] = i;
     }
     const auto holder_of = [&](ObjectId object) {
-        return object == no_id ? no_id : holder_of_part[survey.part_of[object]];
+        return object == no_id ? no_id : holder_of_part[analysed.part_of[object]];
     };
     const auto is_thread = [&](ObjectId object) {
-        return (*survey.structure.kinds)[survey.graph.kinds[object]].role == Role::Thread;
+        return (*analysed.structure.kinds)[analysed.graph.kinds[object]].role == Role::Thread;
     };
 
     std::vector<std::map<PartId, std::size_t>> sharers(holders.size());
     for (const auto [from, to, is_passing] : ownership.other_references) {
         const std::uint32_t holder = holder_of(to);
         if (is_passing || holder == no_id || holder == holder_of(from) || is_thread(to)) continue;
-        ++sharers[holder][heap.holder_of(survey.part_of[from])];
+        ++sharers[holder][heap.holder_of(analysed.part_of[from])];
     }
     if (std::ranges::all_of(sharers, [](const auto& each) { return each.empty(); })) return;
 
-    std::vector<bool> is_shared(survey.graph.size());
+    std::vector<bool> is_shared(analysed.graph.size());
     std::size_t index = 0;
     ownership.from_the_roots([&](ObjectId object) {
         const ObjectId keeper = ownership.keeper[object];
@@ -42,12 +42,12 @@ void add_sharing(std::vector<Holder>& holders, const std::vector<PartId>& heads,
         const std::uint32_t holder = holder_of(object);
         if (holder == no_id || sharers[holder].empty() || is_thread(object)) return;
         is_shared[object] = holder_of(dominator) == holder ? is_shared[dominator] : dominator != keeper;
-        if (is_shared[object]) holders[holder].shared += survey.graph.bytes_of(object);
+        if (is_shared[object]) holders[holder].shared += analysed.graph.bytes_of(object);
     });
     for (std::size_t i = 0; i < holders.size(); ++i) {
         if (holders[i].shared == 0) continue;
         holders[i].sharer =
-            path_to(survey.structure,
+            path_to(analysed.structure,
                     std::ranges::max_element(sharers[i], {}, [](const auto& entry) { return entry.second; })->first);
     }
 }
@@ -73,10 +73,10 @@ void add_growth(Holder& holder, const Inventory& changes) {
 }  // namespace
 
 Holders find_holders(const Snapshot* before, const Snapshot& now, const OwnCode& own, std::size_t top) {
-    auto earlier = std::async(std::launch::async,
-                              [&] { return before != nullptr ? survey_of(*before, own).structure : Structure{}; });
-    const Survey survey = survey_of(now, own);
-    const Accumulations heap(survey.structure);
+    auto earlier = std::async(
+        std::launch::async, [&] { return before != nullptr ? analyse_snapshot(*before, own).structure : Structure{}; });
+    const AnalysedSnapshot analysed = analyse_snapshot(now, own);
+    const Accumulations heap(analysed.structure);
     Holders found{.total = now.bytes_with_waste(), .objects = now.objects(), .time = now.time};
 
     const Structure old_structure = earlier.get();
@@ -101,7 +101,7 @@ Holders find_holders(const Snapshot* before, const Snapshot& now, const OwnCode&
     }
     found.scattered = bytes_in(heap.inventory_of(root_part));
     found.others = ranked.size() - heads.size();
-    add_sharing(found.holders, heads, survey, heap);
+    add_sharing(found.holders, heads, analysed, heap);
     return found;
 }
 

@@ -19,14 +19,14 @@ constexpr std::uint32_t last_field = 255;
 
 class StructureBuilder {
 public:
-    explicit StructureBuilder(Survey& survey) : survey_(survey) {
-        survey.part_of = large_vector<PartId>(graph_.size());
+    explicit StructureBuilder(AnalysedSnapshot& analysed) : analysed_(analysed) {
+        analysed.part_of = large_vector<PartId>(graph_.size());
         parts_.add({});
     }
 
     void run() {
         for (const ObjectId root : graph_.roots) place(root, root_part, 0, false);
-        survey_.ownership.from_the_roots([this](ObjectId object) { place_children(object); });
+        analysed_.ownership.from_the_roots([this](ObjectId object) { place_children(object); });
         for (const Tally& tally : tallies_) {
             add_content(tally.part, tally.kind, tally.amount);
             if (role_of(tally.kind) != Role::Stack) parts_[tally.part].objects += tally.amount.count;
@@ -34,8 +34,8 @@ public:
         }
         add_pinned_waste();
         for (const auto [object, length] : graph_.slices) {
-            parts_[survey_.part_of[object]].sliced += length;
-            parts_[survey_.part_of[object]].sliced_arrays += array_kept_by(object);
+            parts_[analysed_.part_of[object]].sliced += length;
+            parts_[analysed_.part_of[object]].sliced_arrays += array_kept_by(object);
         }
         for (auto& [part, votes] : thread_votes_) {
             std::tie(parts_[part].kind, parts_[part].frame) = most_common(votes.places);
@@ -69,12 +69,12 @@ private:
 
     [[nodiscard]] Role role_of(KindId kind) const { return kinds_[kind].role; }
     [[nodiscard]] std::uint32_t family_of(PartId part) const {
-        return part == root_part ? no_id : meanings_[parts_[part].kind].family;
+        return part == root_part ? no_id : infos_[parts_[part].kind].family;
     }
 
-    void add_content(PartId id, std::uint32_t meaning, Amount amount) {
-        if (meaning < kinds_.size() && role_of(KindId(meaning)) == Role::Frame) amount.count = 0;  // it is no object
-        parts_[id].contents.emplace_back(meaning, amount);
+    void add_content(PartId id, std::uint32_t info, Amount amount) {
+        if (info < kinds_.size() && role_of(KindId(info)) == Role::Frame) amount.count = 0;  // it is no object
+        parts_[id].contents.emplace_back(info, amount);
         parts_[id].own += amount.bytes;
     }
 
@@ -83,7 +83,7 @@ private:
         ObjectId object = slice;
         for (int step = 0; step < 2 && !graph_.edges_of(object).empty(); ++step) {
             const ObjectId keeper = std::exchange(object, graph_.edges_of(object).front());
-            if (survey_.ownership.keeper[object] != keeper) break;
+            if (analysed_.ownership.keeper[object] != keeper) break;
             if (role_of(graph_.kinds[object]) == Role::ByteArray) return graph_.bytes_of(object);
         }
         return 0;
@@ -93,25 +93,25 @@ private:
     void add_pinned_waste() {
         std::map<PartId, Amount> waste;
         graph_.for_each_pinned_block([&](std::span<const ObjectNote> objects, Bytes unused) {
-            waste[survey_.part_of[objects.front().object]] += {1, unused % std::ssize(objects)};
+            waste[analysed_.part_of[objects.front().object]] += {1, unused % std::ssize(objects)};
             for (const ObjectNote& note : objects)
-                waste[survey_.part_of[note.object]].bytes += unused / std::ssize(objects);
+                waste[analysed_.part_of[note.object]].bytes += unused / std::ssize(objects);
         });
         for (const auto& [part, amount] : waste) add_content(part, static_cast<std::uint32_t>(kinds_.size()), amount);
     }
 
     void place_children(ObjectId object) {
-        const PartId part = survey_.part_of[object];
+        const PartId part = analysed_.part_of[object];
         const KindId kind = graph_.kinds[object];
         const std::span<const ObjectId> targets = graph_.edges_of(object);
-        const CollectionType* const collection = meanings_[parts_[part].kind].collection;
+        const CollectionType* const collection = infos_[parts_[part].kind].collection;
         // The fields of a library's collection mean nothing to its user, except that a list's head is not its tail.
         const bool has_fields = collection != nullptr ? collection->name == list_name
                                                       : role_of(kind) != Role::Array && role_of(kind) != Role::Stack &&
                                                             role_of(kind) != Role::StablePointers;
         for (std::uint32_t i = 0; i < targets.size(); ++i) {
             const ObjectId target = targets[i];
-            if (survey_.ownership.keeper[target] == object && survey_.part_of[target] == no_id) {
+            if (analysed_.ownership.keeper[target] == object && analysed_.part_of[target] == no_id) {
                 place(target, part, has_fields ? std::min(i, last_field) : 0, targets.size() > 1);
             } else if (collection != nullptr && (has_fields ? i == 0 : !continues(part, i, graph_.kinds[target]))) {
                 const std::int64_t count = ++borrowed_[std::uint64_t{part} << 32U | graph_.kinds[target]];
@@ -132,14 +132,14 @@ private:
         }
         Tally& tally = tallies_[known->second];
         tally.amount += {1, graph_.bytes_of(object)};
-        survey_.part_of[object] = tally.part;
+        analysed_.part_of[object] = tally.part;
     }
 
     [[nodiscard]] bool continues(PartId part, std::uint32_t field, KindId kind) const {
         if (part == root_part) return false;
-        const CollectionType* const collection = meanings_[parts_[part].kind].collection;
+        const CollectionType* const collection = infos_[parts_[part].kind].collection;
         if (collection != nullptr && collection->name == list_name && field == 0) return false;
-        return role_of(kind) == Role::Stack || meanings_[kind].family == family_of(part) ||
+        return role_of(kind) == Role::Stack || infos_[kind].family == family_of(part) ||
                (collection != nullptr && !collection->links.empty() &&
                 kinds_[kind].band.starts_with(collection->links));
     }
@@ -150,7 +150,7 @@ private:
             return std::tuple(family_of(parts_[part].parent), parts_[part].field, family_of(part));
         };
         for (PartId above = from; parts_[above].depth > 2; above = parts_[above].parent) {
-            if (step_into(above) == std::tuple(family_of(from), field, meanings_[kind].family) &&
+            if (step_into(above) == std::tuple(family_of(from), field, infos_[kind].family) &&
                 step_into(parts_[above].parent) == step_into(from))
                 return above;
         }
@@ -161,7 +161,7 @@ private:
         if (continues(from, field, kind)) return {from, kind};
         if (const PartId above = repeated_part(from, field, kind); above != no_id) return {above, kind};
         // Top-level values are never alike.
-        const std::tuple key(from, field, from == root_part ? kind : meanings_[kind].family);
+        const std::tuple key(from, field, from == root_part ? kind : infos_[kind].family);
         if (const auto known = children_.find(key); known != children_.end()) return {known->second, kind, true};
         if (parts_[from].depth >= (parts_.size() > crowd_of_parts ? deepest_part_in_a_crowd : deepest_part))
             return {from, kind};
@@ -185,8 +185,8 @@ private:
             const ObjectId current = std::exchange(chunk, no_id);
             for (const ObjectId target : graph_.edges_of(current)) {
                 const KindId kind = graph_.kinds[target];
-                if (role_of(kind) == Role::Stack && survey_.ownership.keeper[target] == current) chunk = target;
-                if (role_of(kind) != Role::Frame || !meanings_[kind].is_own) continue;
+                if (role_of(kind) == Role::Stack && analysed_.ownership.keeper[target] == current) chunk = target;
+                if (role_of(kind) != Role::Frame || !infos_[kind].is_own) continue;
                 if (innermost == no_id) innermost = kind;
                 outermost = kind;
             }
@@ -202,11 +202,11 @@ private:
         return entry->second;
     }
 
-    Survey& survey_;
-    const ObjectGraph& graph_ = survey_.graph;
-    const ObjectKinds& kinds_ = *survey_.structure.kinds;
-    const std::vector<Meaning>& meanings_ = survey_.structure.meanings;
-    Indexed<std::vector<Part>>& parts_ = survey_.structure.parts;
+    AnalysedSnapshot& analysed_;
+    const ObjectGraph& graph_ = analysed_.graph;
+    const ObjectKinds& kinds_ = *analysed_.structure.kinds;
+    const std::vector<KindInfo>& infos_ = analysed_.structure.infos;
+    Indexed<std::vector<Part>>& parts_ = analysed_.structure.parts;
 
     std::vector<Tally> tallies_;
     tsl::robin_map<std::uint64_t, std::size_t, MixedBits> steps_;
@@ -218,11 +218,12 @@ private:
 
 }  // namespace
 
-Survey survey_of(const Snapshot& snapshot, const OwnCode& own) {
-    Survey survey{.graph = snapshot.load_graph(), .structure = {&snapshot.kinds, meanings_of(snapshot.kinds, own)}};
-    survey.ownership = find_ownership(survey.graph, snapshot.kinds);
-    StructureBuilder(survey).run();
-    return survey;
+AnalysedSnapshot analyse_snapshot(const Snapshot& snapshot, const OwnCode& own) {
+    AnalysedSnapshot analysed{.graph = snapshot.load_graph(),
+                              .structure = {&snapshot.kinds, infos_of(snapshot.kinds, own)}};
+    analysed.ownership = find_ownership(analysed.graph, snapshot.kinds);
+    StructureBuilder(analysed).run();
+    return analysed;
 }
 
 }  // namespace heapscope

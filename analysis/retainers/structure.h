@@ -44,15 +44,15 @@ struct Part {
 
 struct Structure {
     const ObjectKinds* kinds = nullptr;
-    std::vector<Meaning> meanings;
+    std::vector<KindInfo> infos;
     Indexed<std::vector<Part>> parts;  // each after its parent
 
     [[nodiscard]] const ObjectKind& kind_of(PartId part) const { return (*kinds)[parts[part].kind]; }
-    [[nodiscard]] const Meaning& meaning_of(PartId part) const { return meanings[parts[part].kind]; }
+    [[nodiscard]] const KindInfo& info_of(PartId part) const { return infos[parts[part].kind]; }
 };
 
 /// A snapshot with all that is worked out for each of its objects.
-struct Survey {
+struct AnalysedSnapshot {
     ObjectGraph graph;
     Ownership ownership;
     Structure structure;
@@ -60,6 +60,6 @@ struct Survey {
 };
 
 /// The snapshot must outlive it.
-[[nodiscard]] Survey survey_of(const Snapshot& snapshot, const OwnCode& own);
+[[nodiscard]] AnalysedSnapshot analyse_snapshot(const Snapshot& snapshot, const OwnCode& own);
 
 }  // namespace heapscope

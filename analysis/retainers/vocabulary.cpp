@@ -52,11 +52,13 @@ std::string_view usual_name(const InfoTable& table) {
 std::string_view word_for(const ObjectKind& kind) {
     switch (kind.role) {
         case Role::Cell:
-            return kind.band.starts_with("MUT_VAR") ? "IORef" : kind.band.starts_with("MVAR") ? "MVar" : "TVar";
+            if (kind.band.starts_with("MUT_VAR")) return "IORef";
+            return kind.band.starts_with("MVAR") ? "MVar" : "TVar";
         case Role::Array: return "array";
         case Role::ByteArray: return "byte array";
         case Role::Runtime:
-            return kind.band == "WEAK" ? "weak pointer" : kind.band == "COMPACT_NFDATA" ? "compact region" : "";
+            if (kind.band == "WEAK") return weak_pointer_name;
+            return kind.band == "COMPACT_NFDATA" ? "compact region" : "";
         default: return kind.table.label.starts_with("stg_") ? "" : usual_name(kind.table);
     }
 }
@@ -77,28 +79,28 @@ bool is_wrapper(const ObjectKind& kind) {
 
 }  // namespace
 
-std::vector<Meaning> meanings_of(const ObjectKinds& kinds, const OwnCode& own) {
+std::vector<KindInfo> infos_of(const ObjectKinds& kinds, const OwnCode& own) {
     NameTable families;
-    std::vector<Meaning> meanings;
+    std::vector<KindInfo> infos;
     for (const ObjectKind& kind : kinds) {
-        Meaning& meaning = meanings.emplace_back(
-            Meaning{.name = content_name(kind), .word = word_for(kind), .is_wrapper = is_wrapper(kind)});
+        KindInfo& info = infos.emplace_back(
+            KindInfo{.name = content_name(kind), .word = word_for(kind), .is_wrapper = is_wrapper(kind)});
 
-        if (kind.role != Role::Frame) meaning.source = kind.table.source;
-        if (!is_code(kind.role) && kind.role != Role::TopLevel) meaning.collection = collection_of(kind.table);
-        const auto* const closure = meaning.name.as<Name::Closure>();
+        if (kind.role != Role::Frame) info.source = kind.table.source;
+        if (!is_code(kind.role) && kind.role != Role::TopLevel) info.collection = collection_of(kind.table);
+        const auto* const closure = info.name.as<Name::Closure>();
         const bool has_unit = kind.role == Role::Constructor && closure != nullptr;
-        meaning.is_own =
+        info.is_own =
             own.includes(has_unit ? closure->object.unit : kind.table.package, kind.table.module, kind.table.source);
 
-        std::string family = meaning.name.text();
-        if (meaning.collection != nullptr) family = meaning.collection->name;
-        if (kind.role == Role::Thunk) family = "thunk";
+        std::string family = info.name.text();
+        if (info.collection != nullptr) family = info.collection->name;
+        if (kind.role == Role::Thunk) family = thunk_name;
         if (kind.role == Role::Frame) family = std::to_string(kind.address);
-        meaning.family = families.intern(family);
+        info.family = families.intern(family);
     }
-    meanings.push_back({families.size(), nullptr, parse_name(pinned_waste_band, Breakdown::ClosureType)});
-    return meanings;
+    infos.push_back({families.size(), nullptr, parse_name(pinned_waste_band, Breakdown::ClosureType)});
+    return infos;
 }
 
 }  // namespace heapscope

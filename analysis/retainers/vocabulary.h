@@ -17,7 +17,7 @@ struct CollectionType {
     std::string_view links;   // the start of a closure type that joins its nodes, if any does
 };
 
-struct Meaning {
+struct KindInfo {
     /// The same for kinds that make up one structure, when one of them points to another.
     std::uint32_t family = 0;
     const CollectionType* collection = nullptr;
@@ -30,8 +30,11 @@ struct Meaning {
 };
 
 /// By kind. One more, at the end, stands for the unused parts of pinned blocks.
-[[nodiscard]] std::vector<Meaning> meanings_of(const ObjectKinds& kinds, const OwnCode& own);
+[[nodiscard]] std::vector<KindInfo> infos_of(const ObjectKinds& kinds, const OwnCode& own);
 
 constexpr std::string_view list_name = "list";
+constexpr std::string_view thunk_name = "thunk";
+constexpr std::string_view function_name = "closure";
+constexpr std::string_view weak_pointer_name = "weak pointer";
 
 }  // namespace heapscope

@@ -28,6 +28,8 @@ struct Advice {
     double cost = 0;  // in bytes of memory if it saves time, or else in seconds more of collection; 0 if not known
 
     [[nodiscard]] bool is_for_memory() const { return remedy <= Remedy::SmallerFactor; }
+    /// Whether the memory that it saves does the program no good.
+    [[nodiscard]] bool ends_waste() const { return remedy <= Remedy::MovableStrings; }
 };
 
 /// Whether most of the time goes into collecting a heap that keeps growing, which no flag cures.

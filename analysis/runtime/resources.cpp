@@ -78,6 +78,16 @@ std::optional<double> late_growth_of(Resource resource, const Profile& run) {
     return growth;
 }
 
+bool do_finalisers_grow(const Heap& heap, const HeapFigures& figures) {
+    constexpr double telling_growth = 4096;
+    double growth = 0;
+    for (const BandId id : heap.bands.ids()) {
+        const std::string& text = heap.bands[id].name.text();
+        if (text == "WEAK" || text.starts_with("C_FINALIZER_LIST")) growth += figures.bands[id].fitted_growth;
+    }
+    return growth >= telling_growth;
+}
+
 std::vector<ThreadGroup> thread_groups_of(const Profile& run) {
     std::vector<ThreadGroup> groups = run.runtime ? run.runtime->threads.groups : std::vector<ThreadGroup>{};
     if (groups.empty() && !run.snapshots.empty()) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/heap/figures.h"
 #include "parsers/model/profile.h"
 
 namespace heapscope {
@@ -29,6 +30,9 @@ struct ResourceLeak {
 
 /// From the end of the run's first third to its end, whether or not that is a leak. Nothing if it was not measured.
 [[nodiscard]] std::optional<double> late_growth_of(Resource resource, const Profile& run);
+
+/// Whether the objects behind foreign pointers pile up, which would explain growth outside the heap.
+[[nodiscard]] bool do_finalisers_grow(const Heap& heap, const HeapFigures& figures);
 
 /// By label, with most alive first. Without an eventlog's, those of the last snapshot, whose starts are not known.
 [[nodiscard]] std::vector<ThreadGroup> thread_groups_of(const Profile& run);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "parsers/command_line.h"
 #include "parsers/quantity.h"
 
 namespace heapscope {
@@ -30,11 +31,10 @@ std::optional<Bytes> nursery_by_allocation(const RuntimeTotals& totals) {
 
 CollectorSettings settings_of(const Profile& run, const RuntimeFigures& figures) {
     const Run& about = run.run;
-    CollectorSettings settings{
-        .compacts = std::ranges::count(about.rts_flags, "-c") > 0,
-        .is_nonmoving = about.has_flag("-xn") || about.has_flag("--nonmoving-gc") || figures.concurrent_marking,
-        .has_suggested_size = about.has_flag("-H"),
-        .takes_censuses = about.has_flag("-h") || (run.has_censuses() && !run.heap->is_walked)};
+    CollectorSettings settings{.compacts = std::ranges::count(about.rts_flags, "-c") > 0,
+                               .is_nonmoving = is_nonmoving(about) || figures.concurrent_marking,
+                               .has_suggested_size = about.has_flag("-H"),
+                               .takes_censuses = about.has_flag("-h") || (run.has_censuses() && !run.heap->is_walked)};
     if (const auto factor = flag_value(about, "-F"))
         settings.factor = std::clamp(parse_seconds(*factor).value_or(2), 0.0, 100.0);
     if (!run.runtime) return settings;

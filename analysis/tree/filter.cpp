@@ -11,10 +11,10 @@ void filter_stacks(CallTree& tree, const Filter& filter) {
     const Filter included{.include = filter.include};
     const Filter not_excluded{.exclude = filter.exclude};
     std::vector<State> of_centre;
-    for (const CostCentre& centre : tree.centres)
-        of_centre.push_back(!passes(not_excluded, centre) ? State::Excluded
-                            : passes(included, centre)    ? State::Included
-                                                          : State::Undecided);
+    for (const CostCentre& centre : tree.centres) {
+        const State unless_excluded = passes(included, centre) ? State::Included : State::Undecided;
+        of_centre.push_back(passes(not_excluded, centre) ? unless_excluded : State::Excluded);
+    }
 
     tree.listed.clear();  // those figures are of all stacks
 

@@ -1,5 +1,6 @@
 #include "analysis/tree/grouping.h"
 
+#include "analysis/own_code.h"
 #include "analysis/pattern.h"
 #include "analysis/tree/overheads.h"
 #include "parsers/error.h"
@@ -28,15 +29,26 @@ void relabel(CallTree& tree, const std::vector<CentreId>& centres) {
     tree.nodes.resize(count);
 }
 
+/// For a CAF, whose own source is <entire-module>.
+using ModuleFiles = std::map<std::string_view, std::string_view>;
+
+CostCentre group_of(const CostCentre& centre, Breakdown by, const ModuleFiles& module_files) {
+    if (centre.is_remainder || is_overhead(centre)) return centre;
+    if (by == Breakdown::Module) return {centre.module, centre.module};
+    if (centre.source.known()) return {std::string(centre.source.file())};
+    const auto file = module_files.find(centre.module);
+    return {file == module_files.end() ? "(no source)" : std::string(file->second)};
+}
+
 }  // namespace
 
 void charge_to_own_modules(CallTree& tree, const std::vector<std::string>& patterns) {
     if (patterns.empty()) return;
-    const Filter own{.include = patterns};
+    const OwnCode own{patterns};
     std::vector<CentreId> centres;
     bool any_own = false;
     for (const CostCentre& centre : tree.centres) {
-        const bool is_own = own.passes({centre.module, centre.source.known() ? centre.source.text() : ""});
+        const bool is_own = own.includes("", centre.module, centre.source);
         any_own = any_own || is_own;
         centres.push_back(is_own || is_overhead(centre) || (centre.is_remainder && !tree.rounded)
                               ? static_cast<CentreId>(centres.size())
@@ -53,7 +65,7 @@ void group_centres(CallTree& tree, Breakdown by) {
         throw Error("--by {}: a time profile does not record that; it can give --by module and --by file",
                     option_word(by));
 
-    std::map<std::string_view, std::string_view> module_files;  // for a CAF, whose own source is <entire-module>
+    ModuleFiles module_files;
     for (const CostCentre& centre : tree.centres) {
         if (centre.source.known()) module_files.emplace(centre.module, centre.source.file());
     }
@@ -64,13 +76,7 @@ void group_centres(CallTree& tree, Breakdown by) {
     Indexed<std::vector<CostCentre>> groups;
     std::vector<CentreId> centres;
     for (const CostCentre& centre : tree.centres) {
-        const auto file = module_files.find(centre.module);
-        const CostCentre group =
-            centre.is_remainder || is_overhead(centre) ? centre
-            : by == Breakdown::Module                  ? CostCentre{centre.module, centre.module}
-            : centre.source.known()
-                ? CostCentre{std::string(centre.source.file())}
-                : CostCentre{file == module_files.end() ? "(no source)" : std::string(file->second)};
+        const CostCentre group = group_of(centre, by, module_files);
         if (centres.emplace_back(names.intern(group.identity())) == groups.size()) groups.push_back(group);
     }
 

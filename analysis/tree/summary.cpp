@@ -30,6 +30,11 @@ std::vector<Metric> metrics_of(const CallTree& tree, Metric first) {
     return metrics;
 }
 
+void require_tree(const Profile& profile) {
+    if (!profile.tree)
+        throw Error("{}: this has no time profile; +RTS -p gives one, in a build with -prof", profile.file);
+}
+
 void require_metric(const CallTree& tree, Metric metric) {
     if (metric != Metric::Time && !tree.has_allocation)
         throw Error(
@@ -61,7 +66,12 @@ TreeSummary summarise_tree(const CallTree& tree, const TreeQuery& query, const F
         std::erase_if(hotspots.rows, [&](const CentreCost& cost) { return cost.self[metric] <= 0; });
         hotspots.rest_count = centre_count - hotspots.rows.size();
         hotspots.rest = left_of(tree.total, hotspots.rows);
-        for (const CentreCost& row : hotspots.rows) listed.insert(row.centre);
+        double running = 0;
+        for (const CentreCost& row : hotspots.rows) {
+            listed.insert(row.centre);
+            hotspots.running_percents.push_back(
+                std::min(100.0, running += 100 * row.self[metric] / tree.total[metric]));
+        }
         summary.rankings.push_back(std::move(hotspots));
     }
 

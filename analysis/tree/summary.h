@@ -7,6 +7,7 @@
 #include "analysis/pattern.h"
 #include "analysis/tree/costs.h"
 #include "analysis/tree/frames.h"
+#include "parsers/model/profile.h"
 
 namespace heapscope {
 
@@ -15,6 +16,7 @@ struct Hotspots {
     Metric metric = Metric::Time;
     Pareto pareto;
     std::vector<CentreCost> rows;
+    std::vector<double> running_percents;  // of the total, up to and with each row
     std::size_t rest_count = 0;
     Cost rest;  // all that the rows leave of the total
 };
@@ -38,6 +40,9 @@ struct TreeQuery {
 
 /// The metrics that the tree has any cost in, starting with `first`.
 [[nodiscard]] std::vector<Metric> metrics_of(const CallTree& tree, Metric first);
+
+/// Throws, saying how to get one, if the run has no time profile.
+void require_tree(const Profile& profile);
 
 /// Throws, saying why, if the tree has none of this cost.
 void require_metric(const CallTree& tree, Metric metric);

@@ -22,7 +22,7 @@ struct AnnotateCommand {
         if (metric && found.totals[*metric] == 0) throw Error("--sort: this run does not measure that");
         Document document = describe_source_lines(run, found, top.value_or(10), sources.lookup());
         for (const std::string& file : sources.ambiguous())
-            document.diagnostics.warn(fmt::format(
+            document.diagnostics.note(fmt::format(
                 "several files are named {}, so it is not quoted; give --source-root the folder of its package", file));
         output.print(document);
     }

@@ -1,4 +1,3 @@
-#include "analysis/shortage.h"
 #include "cli/commands/commands.h"
 #include "cli/io/messages.h"
 #include "cli/options/choice.h"
@@ -7,10 +6,9 @@
 #include "cli/options/stacks.h"
 #include "parsers/error.h"
 #include "parsers/quantity.h"
-#include "render/chart/heap_chart.h"
 #include "render/chart/memory.h"
 #include "render/chart/pareto_chart.h"
-#include "render/describe/heap.h"
+#include "render/chart/run_chart.h"
 #include "render/text/cost_words.h"
 #include "render/text/words.h"
 
@@ -45,38 +43,14 @@ struct ChartCommand {
         return Range{*low, *high};
     }
 
-    void draw_memory(const Analysis& run, HeapChart chart) {
+    void draw_heap(const Analysis& run, HeapChart chart) {
         const Profile& profile = run.profile();
-        const bool has_bands = profile.heap && (!profile.heap->censuses.empty() || !profile.runtime);
-        chart.heading = picture.heading(profile, has_bands ? heap_subject(profile.heap->breakdown) : "memory");
-        if (has_bands) {
-            chart.shortage = census_shortage(profile);
-            if (const std::string unnamed = naming_shortage(*profile.heap, run.heap_figures()); !unnamed.empty())
-                chart.heading.notes.push_back(capitalised(unnamed) + ".");
-            chart.layers = choose_layers(run.drawn_heap(), run.drawn_figures(), top, order);
-            if (run.censuses_miss_much()) chart.heading.notes.push_back(uncounted_note(run));
-            chart.fills = assign_fills(fill_requests(chart.layers.layers, picture.palette), picture.palette,
-                                       style == ChartStyle::Lines ? Touching::All : Touching::Neighbours);
-        } else {
-            chart.layers.clock = Clock::Wall;
-        }
-        if (!has_bands || overlay) {
-            if (profile.runtime)
-                chart.overlays = memory_overlays(*profile.runtime, !has_bands && picture.palette == Palette::Colour);
-            if (chart.overlays.empty())
-                throw Error(
-                    "{}: this has no readings of memory over time; +RTS -l records them, and so does -hT in a build "
-                    "with -rtsopts",
-                    profile.file);
-            if (chart.layers.clock != Clock::Wall)
-                throw Error("--overlay: these censuses have no wall times to lay the runtime's readings over");
-            if (style == ChartStyle::Percent) throw Error("--style percent cannot show memory in use and live data");
-        }
-        chart.markers = profile.markers;
-        picture.draw(chart);
+        chart.heading =
+            picture.heading(profile, has_bands_to_draw(profile) ? heap_subject(profile.heap->breakdown) : "memory");
+        picture.draw(with_run(std::move(chart), run, {top, order, picture.palette, overlay}));
     }
 
-    void draw_account(const Analysis& run, HeapChart chart) {
+    void draw_memory(const Analysis& run, HeapChart chart) {
         if (run.memory().over_time.size() < 2)
             throw Error(
                 "{}: this does not have the memory in use over time; +RTS -l records it, and so does heapscope record",
@@ -103,17 +77,16 @@ struct ChartCommand {
         const Analysis run = input.load();
         const Profile& profile = run.profile();
         print_warnings(profile.diagnostics);
-        if (metric && !profile.tree)
-            throw Error("{}: this has no time profile; +RTS -p gives one, in a build with -prof", profile.file);
+        if (metric) require_tree(profile);
         const bool has_memory =
             profile.heap ||
             (profile.runtime && !(profile.runtime->heap_size.empty() && profile.runtime->live_bound.empty()));
         if (memory || (!profile.has_censuses() && !metric && !overlay && run.memory().over_time.size() > 1)) {
-            draw_account(run, chart);
+            draw_memory(run, chart);
         } else if (profile.tree && (metric || !has_memory)) {
             draw_pareto(run);
         } else {
-            draw_memory(run, chart);
+            draw_heap(run, chart);
         }
     }
 };

@@ -3,6 +3,7 @@
 #include "cli/commands/commands.h"
 #include "cli/io/messages.h"
 #include "cli/io/output_file.h"
+#include "cli/io/output_paths.h"
 #include "cli/io/scenario_runs.h"
 #include "cli/options/choice.h"
 #include "cli/options/document.h"
@@ -42,7 +43,7 @@ struct CheckCommand {
         for (const auto& [format, path] : output.further_outputs()) {
             OutputFile file(path);
             if (format == "html") write_page(suite, file.sink());
-            if (format != "html") file.write(output.write_as(format, document));
+            if (format != "html") output.write_as(format, document, file.sink());
             file.commit();
         }
         output.print(document);
@@ -97,18 +98,9 @@ struct CheckCommand {
             keeps_others && std::filesystem::exists(save_to) ? load(save_to) : stored.value_or(std::vector<Baseline>{});
 
         ScenarioRuns runs(input, runs_folder);
-        JudgedSuite suite{.removed = stored ? removed_scenarios(all, *stored) : std::vector<std::string>{}};
-        for (const Scenario& scenario : chosen) {
-            try {
-                suite.scenarios.push_back(about_file("scenario " + scenario.name, [&] {
-                    return judge_scenario(scenario, stored, !save_to.empty(),
-                                          [&](const Scenario& each) { return runs.next(each); });
-                }));
-            } catch (const Error& error) {
-                if (suite.scenarios.empty() && &scenario == &chosen.back()) throw;
-                print_message(suite.broken.emplace_back(scenario.name, error.what()).second);
-            }
-        }
+        JudgedSuite suite =
+            judge_suite(chosen, all, stored, !save_to.empty(), [&](const Scenario& each) { return runs.next(each); });
+        for (const auto& [name, error] : suite.broken) print_message(error);
         if (!save_to.empty()) save(next_baseline(suite, all, others), "a scenario");
         return suite;
     }

@@ -61,7 +61,7 @@ struct DiffCommand {
 
     void run() {
         const auto runs =
-            input.files.size() == 2 ? Runs{{input.files[0]}, {input.files[1]}} : group_by_stem(input.files);
+            input.files.size() == 2 ? PathsByRun{{input.files[0]}, {input.files[1]}} : group_by_stem(input.files);
         if (runs.size() != 2)
             throw Error(
                 "diff takes two runs, OLD and NEW; a run with several files needs one stem, as in old.hp old.prof "

@@ -5,11 +5,12 @@
 #include "cli/commands/commands.h"
 #include "cli/io/messages.h"
 #include "cli/io/output_file.h"
+#include "cli/io/output_paths.h"
 #include "cli/options/choice.h"
 #include "cli/options/input.h"
 #include "cli/options/stacks.h"
 #include "parsers/error.h"
-#include "render/describe/holders.h"
+#include "render/holder_tree.h"
 
 namespace heapscope {
 namespace {

@@ -8,7 +8,7 @@
 #include "cli/options/picture.h"
 #include "cli/options/stacks.h"
 #include "parsers/error.h"
-#include "render/describe/holders.h"
+#include "render/holder_tree.h"
 #include "render/text/cost_words.h"
 #include "render/text/quantities.h"
 #include "render/text/words.h"

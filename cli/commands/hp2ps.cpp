@@ -1,15 +1,14 @@
 #include "hp2ps/chart.h"
 
-#include "analysis/shortage.h"
 #include "cli/commands/commands.h"
 #include "cli/io/messages.h"
 #include "cli/io/output_file.h"
+#include "cli/io/output_paths.h"
 #include "cli/options/input.h"
 #include "cli/options/picture.h"
 #include "parsers/error.h"
 #include "parsers/input/decode.h"
 #include "parsers/read.h"
-#include "render/text/words.h"
 
 namespace heapscope {
 namespace {
@@ -66,27 +65,14 @@ void run_hp2ps(const std::vector<std::string>& arguments) {
     auto fonts = load_fonts();
     std::optional<AuxFile> previous;
     if (parsed.use_previous && parsed.stem)
-        previous = about_file(aux_path, [&] { return read_aux_file(decode(file_source(aux_path))); });
+        previous = with_context(aux_path, [&] { return read_aux_file(decode(file_source(aux_path))); });
     Profile profile = read_file(input, {.threads = default_threads(), .check_sample_ends = false});
-    if (!profile.heap) throw Error("{}: this holds no heap profile", profile.file);
-    Heap& heap = *profile.heap;
-    if (heap.censuses.empty() && profile.diagnostics.condition == Condition::Damaged)
-        throw Error("{}", profile.diagnostics.warnings.front());
-    if (heap.censuses.empty() && !heap.opened) throw Error("{}: it contains no samples", profile.file);
+    require_samples(profile);
     // Like hp2ps, say nothing when nothing is lost.
     if (profile.diagnostics.condition == Condition::Damaged) print_warnings(profile.diagnostics);
 
-    profile.run.command = profile.run.whole_command;  // hp2ps's title, which scripts may look for
-    HeapChart chart{.heading = Heading::of(profile, heap_subject(heap.breakdown)),
-                    .markers = profile.markers,
-                    .shortage = census_shortage(profile)};
-    Hp2psPlan plan = plan_hp2ps(std::move(heap), parsed, previous);
-    chart.fills = hp2ps_fills(plan, parsed, previous);
-    const std::string aux = write_aux_file(plan, chart.fills, parsed);
-
     const Typesetter typesetter = fonts.get();
-    const Picture picture =
-        lay_out_hp2ps(std::move(chart), std::move(plan), profile.run, parsed, typesetter.measurer());
+    const auto [picture, aux] = chart_as_hp2ps(std::move(profile), parsed, previous, typesetter.measurer());
     OutputFile ps(ps_path);
     ps.write(paint(picture, parsed.eps_width ? PictureFormat::Eps : PictureFormat::Ps, typesetter));
     if (parsed.stem) write_output(aux_path, aux);

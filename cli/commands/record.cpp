@@ -42,7 +42,7 @@ struct RecordCommand {
         const std::string name = std::filesystem::path(program.arguments.front()).filename();
         const Build build = probe_build(program);
         NewRunFolder folder(folder_name.empty() ? name + "-run" : folder_name);
-        const Plan plan = about_file(name, [&] { return plan_run(program, build, request, folder.path()); });
+        const Plan plan = with_context(name, [&] { return plan_run(program, build, request, folder.path()); });
         for (const std::string& shortfall : plan.shortfalls) print_warning(shortfall);
 
         // The program may be built again while it runs, so its names come from the file that is open now.

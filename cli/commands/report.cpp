@@ -1,6 +1,7 @@
 #include "cli/commands/commands.h"
 #include "cli/io/messages.h"
 #include "cli/io/output_file.h"
+#include "cli/io/output_paths.h"
 #include "cli/options/choice.h"
 #include "cli/options/input.h"
 #include "cli/options/policy.h"

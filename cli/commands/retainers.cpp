@@ -14,13 +14,15 @@ struct RetainersCommand {
     std::optional<std::size_t> top;
     bool by_size = false;
 
+    [[nodiscard]] Holders holders_in(const Analysis& run, std::size_t most) const {
+        if (!of.empty()) return run.holders_matching(of, most);
+        return by_size ? run.holders_by_size(most) : run.holders_by_growth(most);
+    }
+
     void run() const {
         if (std::ranges::count(of, "") > 0) throw Error("--of needs a pattern, such as the name of a constructor");
         const Analysis run = input.load();
-        const std::size_t most = top == 0 ? SIZE_MAX : top.value_or(10);
-        Holders found = !of.empty() ? run.holders_of(of, most)
-                        : by_size   ? run.holders_by_size(most)
-                                    : run.holders_by_growth(most);
+        Holders found = holders_in(run, top == 0 ? SIZE_MAX : top.value_or(10));
         if (!top) found.omit_trifles();
         output.print(describe_holders(run, found, of));
     }

@@ -8,6 +8,7 @@
 #include "cli/commands/commands.h"
 #include "cli/io/messages.h"
 #include "cli/io/output_file.h"
+#include "cli/io/output_paths.h"
 #include "cli/options/choice.h"
 #include "parsers/quantity.h"
 #include "parsers/run_folder.h"
@@ -35,10 +36,10 @@ struct SnapshotCommand {
         if (!output.empty()) refuse_overwriting(output, {});
         std::signal(SIGTSTP, SIG_IGN);  // the program would stand still for as long as we did
         const std::string subject = fmt::format("process {}", process);
-        const auto target = about_file(subject, [&] { return std::make_unique<Target>(process); });
+        const auto target = with_context(subject, [&] { return std::make_unique<Target>(process); });
         if (output.empty()) output = free_name(target->run().program);
         OutputFile file(output);
-        const auto capture = about_file(subject, [&] { return take_snapshot(*target, patience); });
+        const auto capture = with_context(subject, [&] { return take_snapshot(*target, patience); });
         if (!capture && has_own_hook(*target))
             throw Error(
                 "{}: it has a gcDoneHook of its own, so it must be idle for a snapshot, and for {} it never was",

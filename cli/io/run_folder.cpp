@@ -95,7 +95,7 @@ std::filesystem::path NewRunFolder::commit(bool has_failed) {
 
     const std::filesystem::path place =
         has_failed && read_run_index(target_) ? std::filesystem::path(target_.string() + "-failed") : target_;
-    about_file(fmt::format("the run is left in {}", path_.string()), [&] { refuse_replacing(place); });
+    with_context(fmt::format("the run is left in {}", path_.string()), [&] { refuse_replacing(place); });
     // Swapping the two leaves no moment without a whole folder. A file system that cannot must do without.
     const bool swapped = renameat2(AT_FDCWD, path_.c_str(), AT_FDCWD, place.c_str(), RENAME_EXCHANGE) == 0;
     std::filesystem::remove_all(swapped ? path_ : place);

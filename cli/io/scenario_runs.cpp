@@ -51,7 +51,7 @@ Analysis ScenarioRuns::record(const Scenario& scenario) {
     for (const std::string& shortfall : plan.shortfalls) {
         if (program.runs == 1) print_warning(fmt::format("scenario {}: {}", scenario.name, shortfall));
     }
-    const Ending ending = record_run(program.command, program.build, plan, folder.path(), {.is_aside = true});
+    const Ending ending = record_run(program.command, program.build, plan, folder.path(), {.is_redirected = true});
     if (!ending.failure.empty() || ending.was_stopped || folder.profiles().empty()) {
         folder.commit(true);
         // An Error would end only this scenario.

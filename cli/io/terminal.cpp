@@ -39,10 +39,9 @@ void draw_progress(const std::stop_token& stop, const Progress& progress) {
 
 }  // namespace
 
-Terminal detect_terminal() {
-    Terminal terminal{.colour =
-                          isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb"};
-    if (winsize size{}; ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) terminal.width = size.ws_col;
+Terminal detect_terminal(int descriptor) {
+    Terminal terminal{.colour = isatty(descriptor) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb"};
+    if (winsize size{}; ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) terminal.width = size.ws_col;
     if (const int columns = std::atoi(variable("COLUMNS").data()); columns > 0)
         terminal.width = static_cast<std::size_t>(std::min(columns, 1000));
     return terminal;

@@ -3,13 +3,14 @@
 
 #include <thread>
 
+#include <unistd.h>
+
 #include "parsers/input/source.h"
 #include "render/document/writers.h"
 
 namespace heapscope {
 
-/// Of standard output.
-[[nodiscard]] Terminal detect_terminal();
+[[nodiscard]] Terminal detect_terminal(int descriptor = STDOUT_FILENO);
 
 /// While it lives, shows `progress` on standard error, if that is a terminal and half a second has passed.
 class ProgressBar {

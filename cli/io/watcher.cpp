@@ -20,8 +20,8 @@ void Watcher::refresh() {
     const Analysis run({follower_.profile(), names_}, {});
     const Document view = describe_progress(run, compare(run, {}, policy_), {follower_.censuses(), follower_.peak()});
     std::ostream& output = shares_output_ ? std::cerr : std::cout;
-    if (isatty(shares_output_ ? STDERR_FILENO : STDOUT_FILENO) != 0) {
-        output << "\x1b[H\x1b[2J" + write_text(view, detect_terminal()) << std::flush;
+    if (const int descriptor = shares_output_ ? STDERR_FILENO : STDOUT_FILENO; isatty(descriptor) != 0) {
+        output << "\x1b[H\x1b[2J" + write_text(view, detect_terminal(descriptor)) << std::flush;
     } else {
         output << plain_text(view.verdict) + "\n" << std::flush;
     }

@@ -32,10 +32,9 @@ std::vector<std::pair<std::string, std::string>> DocumentOptions::further_output
     return outputs;
 }
 
-std::string DocumentOptions::write_as(const std::string& format, const Document& document) const {
+void DocumentOptions::write_as(const std::string& format, const Document& document, const Sink& sink) const {
     const Choices<Format> all = formats(true);
-    const Format chosen = std::ranges::find(all, format, [](const auto& choice) { return choice.first; })->second;
-    return chosen == Format::Text ? write_text(document, {}) : write(document, chosen);
+    write(document, std::ranges::find(all, format, [](const auto& choice) { return choice.first; })->second, {}, sink);
 }
 
 void DocumentOptions::add(CLI::App& command, bool for_ci) {
@@ -52,23 +51,24 @@ void DocumentOptions::add(CLI::App& command, bool for_ci) {
             ->type_name("FOLDER");
 }
 
-std::string DocumentOptions::write(const Document& document, Format format) const {
+void DocumentOptions::write(const Document& document, Format format, const Terminal& terminal, const Sink& sink) const {
     switch (format) {
-        case Format::Markdown: return write_markdown(document);
-        case Format::Json: return write_json(document);
-        case Format::Csv: return write_csv(document, table_);
-        case Format::Junit: return write_junit(document);
-        case Format::Github: return write_annotations(document, source_root_);
-        case Format::BenchmarkAction: return write_benchmark_action(document);
-        case Format::Bencher: return write_bencher(document);
-        case Format::Text: break;
+        case Format::Text: sink(write_text(document, terminal)); break;
+        case Format::Markdown: sink(write_markdown(document)); break;
+        case Format::Json: write_json(document, sink); break;
+        case Format::Csv: write_csv(document, table_, sink); break;
+        case Format::Junit: sink(write_junit(document)); break;
+        case Format::Github: sink(write_annotations(document, source_root_)); break;
+        case Format::BenchmarkAction: sink(write_benchmark_action(document)); break;
+        case Format::Bencher: sink(write_bencher(document)); break;
     }
-    return write_text(document, detect_terminal());
 }
 
 void DocumentOptions::print(const Document& document) const {
     print_warnings(document.diagnostics);
-    write_output("-", write(document, format_));
+    OutputFile output("-");
+    write(document, format_, detect_terminal(), output.sink());
+    output.commit();
 }
 
 }  // namespace heapscope

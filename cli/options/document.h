@@ -4,14 +4,14 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/options/choice.h"
-#include "render/document/document.h"
+#include "render/document/writers.h"
 
 namespace heapscope {
 
 class DocumentOptions {
 public:
     void add_to(CLI::App& command) { add(command, false); }
-    /// Also JUnit XML and GitHub's annotations, for a document with cases.
+    /// Also `--write`, and the formats of CI systems and benchmark trackers, for a document with cases.
     void add_with_ci_formats(CLI::App& command) { add(command, true); }
 
     /// To standard output, and its warnings to standard error.
@@ -20,13 +20,13 @@ public:
     /// The files of `--write`, with the format of each. Throws for one that is not known.
     [[nodiscard]] std::vector<std::pair<std::string, std::string>> further_outputs() const;
     /// In a format that `--format` knows by this name.
-    [[nodiscard]] std::string write_as(const std::string& format, const Document& document) const;
+    void write_as(const std::string& format, const Document& document, const Sink& sink) const;
 
 private:
     enum class Format : std::uint8_t { Text, Markdown, Json, Csv, Junit, Github, BenchmarkAction, Bencher };
 
     void add(CLI::App& command, bool for_ci);
-    [[nodiscard]] std::string write(const Document& document, Format format) const;
+    void write(const Document& document, Format format, const Terminal& terminal, const Sink& sink) const;
     [[nodiscard]] static Choices<Format> formats(bool for_ci);
 
     Format format_ = Format::Text;

@@ -2,6 +2,7 @@
 
 #include "cli/io/messages.h"
 #include "cli/io/output_file.h"
+#include "cli/io/output_paths.h"
 #include "cli/options/choice.h"
 #include "parsers/error.h"
 #include "parsers/strings.h"

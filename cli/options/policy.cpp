@@ -6,7 +6,7 @@
 #include "parsers/error.h"
 #include "parsers/input/decode.h"
 #include "parsers/quantity.h"
-#include "render/describe/diff.h"
+#include "render/describe/figure_words.h"
 
 namespace heapscope {
 namespace {
@@ -58,13 +58,14 @@ void PolicyOptions::add_all_rules(CLI::App& command) {
 
 std::string PolicyOptions::config_file() const {
     constexpr const char* usual = "heapscope.toml";
-    return !config_.empty() ? config_ : std::filesystem::exists(std::filesystem::symlink_status(usual)) ? usual : "";
+    if (!config_.empty()) return config_;
+    return std::filesystem::exists(std::filesystem::symlink_status(usual)) ? usual : "";
 }
 
 Configuration PolicyOptions::load_with_scenarios() const {
     const std::string file = config_file();
     Configuration configuration =
-        file.empty() ? Configuration{} : about_file(file, [&] { return read_config(decode(file_source(file))); });
+        file.empty() ? Configuration{} : with_context(file, [&] { return read_config(decode(file_source(file))); });
     apply_flags(configuration.policy);
     for (Scenario& scenario : configuration.scenarios) apply_flags(scenario.policy);
     return configuration;
@@ -77,14 +78,14 @@ void PolicyOptions::apply_flags(Policy& policy) const {
     for (std::size_t i = 0; i < totals_.size(); ++i) {
         const auto figure = static_cast<Figure>(i);
         for (const std::string& limit : totals_.at(i))
-            about_file(fmt::format("--max-{}", budget_names[i]),
-                       [&] { set_budget(policy.totals[figure], limit, dimension_of(figure)); });
+            with_context(fmt::format("--max-{}", budget_names[i]),
+                         [&] { set_budget(policy.totals[figure], limit, dimension_of(figure)); });
     }
     const auto add_budgets = [](std::string_view flag, const std::vector<std::string>& settings,
                                 std::map<std::string, Budget>& budgets) {
         for (const std::string& text : settings) {
             const auto setting = split_setting(flag, text, "LIMIT");
-            about_file(flag, [&] { set_budget(budgets[setting.first], setting.second); });
+            with_context(flag, [&] { set_budget(budgets[setting.first], setting.second); });
         }
     };
     add_budgets("--max-band", bands_, policy.bands);

@@ -1,6 +1,7 @@
 #include "cli/options/stacks.h"
 
 #include "analysis/heap/stacks.h"
+#include "analysis/tree/summary.h"
 #include "analysis/window.h"
 #include "cli/options/choice.h"
 #include "parsers/error.h"
@@ -21,11 +22,13 @@ CLI::Option* add_metric(CLI::App& command, const std::string& flag, std::optiona
 void StackOptions::add_to(CLI::App& command) {
     CLI::Option* const cost =
         add_metric(command, "--metric", metric, "The cost of a time profile to show (default: time)");
-    command.add_flag("--heap", heap, "The heap, even if there is a time profile too")->excludes(cost);
-    command.add_option("--at", at, "The heap at this time or marker (default: at its peak)")
-        ->type_name("WHEN")
-        ->excludes(cost);
-    command.add_flag("--holders", holders, "What keeps what in the largest snapshot")->excludes(cost);
+    CLI::Option* const of_heap =
+        command.add_flag("--heap", heap, "The heap, even if there is a time profile too")->excludes(cost);
+    CLI::Option* const moment =
+        command.add_option("--at", at, "The heap at this time or marker (default: at its peak)")
+            ->type_name("WHEN")
+            ->excludes(cost);
+    command.add_flag("--holders", holders, "What keeps what in the largest snapshot")->excludes(cost, of_heap, moment);
 }
 
 bool StackOptions::wants_holders(const Profile& profile) const {
@@ -38,8 +41,7 @@ bool StackOptions::wants_heap(const Profile& profile) const {
     if (of_heap && !profile.heap)
         throw Error("{}: this has {}; +RTS -hc gives a heap profile by stack, in a build with -prof", profile.file,
                     profile.tree ? "no heap profile" : "neither a time profile (+RTS -p) nor a heap profile");
-    if (!of_heap && !profile.tree)
-        throw Error("{}: this has no time profile; +RTS -p gives one, in a build with -prof", profile.file);
+    if (!of_heap) require_tree(profile);
     return of_heap;
 }
 

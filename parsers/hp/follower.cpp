@@ -61,7 +61,8 @@ void HpFollower::add(Profile part) {
     Heap& more = *part.heap;
     if (heap.breakdown == Breakdown::Unknown) heap.breakdown = more.breakdown;
     // An empty sample after any other is the one that GHC writes at exit.
-    heap.closed = more.closed ? more.closed : run_.censuses > 0 && more.censuses.empty() ? more.opened : std::nullopt;
+    heap.closed = more.closed;
+    if (!more.closed && run_.censuses > 0 && more.censuses.empty()) heap.closed = more.opened;
 
     std::vector<BandId> ids;
     for (Band& band : more.bands) {

@@ -6,6 +6,7 @@
 #include "parsers/grammar.h"
 #include "parsers/limits.h"
 #include "parsers/strings.h"
+#include "parsers/unicode.h"
 
 namespace heapscope {
 namespace {
@@ -37,6 +38,20 @@ void expect_unit(Input& input, const char* keyword, std::string_view unit) {
 }
 
 }  // namespace
+
+std::string write_hp_header(std::string_view job, std::string_view date, std::string_view mark) {
+    const auto escaped = [](std::string_view text) {
+        std::string doubled;
+        for (const char c : printable(text.substr(0, 1500))) doubled.append(c == '"' ? 2 : 1, c);
+        return doubled;
+    };
+    return fmt::format("JOB \"{}\"\nDATE \"{}{}\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n", escaped(job),
+                       escaped(date), mark);
+}
+
+bool looks_like_exported_hp(std::string_view start) {
+    return contains(start, std::string(export_mark) + "\"\nSAMPLE_UNIT");
+}
 
 Profile read_hp_header(Input& input) {
     // An argument can hold a line break, so the job runs up to the line of the date.

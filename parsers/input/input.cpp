@@ -63,13 +63,13 @@ std::optional<std::string_view> Input::next_line() {
     return trim_end(line);
 }
 
-std::string_view Input::next_lines(Buffer& storage) {
+std::string_view Input::next_lines(Buffer& storage, std::string_view ends) {
     std::string_view text;
     for (std::size_t size = ahead_.size() + 2 * read_size;; size *= 2) {
         char* const start = storage.reserve(size, text);
         text = {start, text.size() + read({start + text.size(), size - text.size()})};
         if (text.size() < size) return text;
-        if (const std::size_t end = text.rfind('\n'); end != std::string_view::npos) {
+        if (const std::size_t end = text.find_last_of(ends); end != std::string_view::npos) {
             const std::string_view open_line = text.substr(end + 1);
             ahead_ = {buffer_.reserve(open_line.size() + 1, open_line), open_line.size()};
             offset_ -= open_line.size();

@@ -15,7 +15,6 @@ class Buffer {
 public:
     /// Makes room for `size` bytes and moves `kept`, which may lie inside the buffer, to the front.
     char* reserve(std::size_t size, std::string_view kept = {});
-    [[nodiscard]] std::size_t capacity() const { return capacity_; }
 
 private:
     std::unique_ptr<char[]> bytes_;
@@ -48,8 +47,9 @@ public:
 
     /// The next line without its line end or trailing blanks.
     std::optional<std::string_view> next_line();
-    /// Whole lines, a few hundred kilobytes of them, in `storage`. Only the input's last line can lack its line end.
-    std::string_view next_lines(Buffer& storage);
+    /// Whole lines, a few hundred kilobytes of them, in `storage`. Only the input's last line can lack its line end,
+    /// which is any one of `ends`.
+    std::string_view next_lines(Buffer& storage, std::string_view ends = "\n");
 
     [[nodiscard]] std::uint64_t offset() const { return offset_; }
     /// The number of the line that `next_line` gave last.

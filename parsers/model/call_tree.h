@@ -1,6 +1,7 @@
 // Costs by call stack, from a .prof report or an eventlog's time samples.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <map>
 #include <vector>
@@ -19,12 +20,8 @@ struct Cost {
     double bytes = 0;
     double entries = 0;
 
-    double& operator[](Metric metric) {
-        return metric == Metric::Time ? ticks : metric == Metric::Allocation ? bytes : entries;
-    }
-    double operator[](Metric metric) const {
-        return metric == Metric::Time ? ticks : metric == Metric::Allocation ? bytes : entries;
-    }
+    double& operator[](Metric metric) { return this->*member_for(metric); }
+    double operator[](Metric metric) const { return this->*member_for(metric); }
     Cost& operator+=(const Cost& other) {
         ticks += other.ticks;
         bytes += other.bytes;
@@ -33,6 +30,12 @@ struct Cost {
     }
     Cost& operator-=(const Cost& other) { return *this += {-other.ticks, -other.bytes, -other.entries}; }
     bool operator==(const Cost&) const = default;
+
+private:
+    static double Cost::* member_for(Metric metric) {
+        constexpr std::array members{&Cost::ticks, &Cost::bytes, &Cost::entries};
+        return members[static_cast<std::size_t>(metric)];
+    }
 };
 
 /// One stack: its innermost cost centre, and the stack that it was called from.

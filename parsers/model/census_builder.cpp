@@ -32,11 +32,7 @@ void merge_bands(Heap& heap, BandMapping mapping) {
 }
 
 Heap with_merged_bands(const Heap& heap, BandMapping mapping) {
-    Heap result{.breakdown = heap.breakdown,
-                .clock = heap.clock,
-                .bands = std::move(mapping.bands),
-                .is_by_allocation = heap.is_by_allocation};
-    result.censuses.reserve(heap.censuses.size());
+    Heap result = heap.with_bands(std::move(mapping.bands));
     CensusBuilder builder;
     for (const Census& census : heap.censuses) result.censuses.push_back(builder.merged(census, mapping.new_ids));
     return result;

@@ -82,7 +82,16 @@ struct Heap {
     void number_namesakes();
     /// Of its info tables.
     [[nodiscard]] std::set<std::uint64_t> addresses() const;
-    [[nodiscard]] bool is_all_filtered_out() const { return bands.size() == 1 && bands.front().name.is_remainder(); }
+    /// A remainder is always the last band.
+    [[nodiscard]] bool has_remainder() const { return !bands.empty() && bands.back().name.is_remainder(); }
+    [[nodiscard]] bool is_all_filtered_out() const { return bands.size() == 1 && has_remainder(); }
+    /// A heap without censuses, but with room for as many, which will be weighed as these are.
+    [[nodiscard]] Heap with_bands(Bands others) const {
+        Heap result{
+            .breakdown = breakdown, .clock = clock, .bands = std::move(others), .is_by_allocation = is_by_allocation};
+        result.censuses.reserve(censuses.size());
+        return result;
+    }
 };
 
 }  // namespace heapscope

@@ -28,6 +28,9 @@ struct Diagnostics {
     std::vector<std::string> warnings;
     std::size_t unlisted = 0;  // warnings past those that anyone would read
 
+    /// For one of a few remarks on the run as a whole, which is always listed.
+    void note(std::string message) { warnings.push_back(std::move(message)); }
+    /// For a place in a file, of which there may be any number.
     void warn(std::string message, Condition harm = Condition::Complete) {
         constexpr std::size_t most_listed = 8;
         condition = std::max(condition, harm);

@@ -34,7 +34,6 @@ struct RuntimeTotals {
 struct GenerationTotals {
     double count = 0;
     double parallel_count = 0;
-    std::optional<Seconds> cpu;
     std::optional<Seconds> elapsed;
     std::optional<Seconds> max_pause;
     std::optional<double> copied;

@@ -2,15 +2,15 @@
 
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
-#include <tsl/robin_map.h>
 
 #include <algorithm>
-
-#include "parsers/limits.h"
-#include "parsers/model/name_table.h"
-#include "parsers/prof/json_repair.h"
+#include <array>
 
 #include "parsers/command_line.h"
+#include "parsers/limits.h"
+#include "parsers/prof/json_repair.h"
+#include "parsers/prof/json_stacks.h"
+#include "parsers/prof/retainer_log.h"
 #include "parsers/strings.h"
 
 namespace heapscope {
@@ -26,12 +26,22 @@ public:
         for (std::size_t searched = 0; laid_out_by_ghc && ahead.size() > searched; ahead = input.peek(2 * searched)) {
             tree = ahead.find("\n\"profile\":");
             if (tree != std::string_view::npos) break;
-            limits::json_head_bytes.enforce(searched = ahead.size());
+            limits::json_text_bytes.enforce(searched = ahead.size());
         }
         const std::size_t length = tree == std::string_view::npos ? 0 : tree + 1;
         head_ = repair_json_head(ahead.substr(0, length));
         input.skip(length);
+        constexpr std::string_view tree_key = R"("profile": )";
+        const std::string_view rest = input.peek(256);
+        ends_before_tree_ =
+            length > 0 && rest.starts_with(tree_key) && starts_with_ghc_stack(rest.substr(tree_key.size()));
+        if (!ends_before_tree_) return;
+        head_.append(tree_key).append("null}");
+        input.skip(tree_key.size());
     }
+
+    /// Whether the tree is left in the input, for the quicker reader of GHC's own layout.
+    [[nodiscard]] bool ends_before_tree() const { return ends_before_tree_; }
 
     /// A NUL at the end. Text that was given is not passed until more is asked for.
     [[gnu::noinline]] std::string_view next() {
@@ -49,6 +59,7 @@ public:
 private:
     Input& input_;
     std::string head_;
+    bool ends_before_tree_ = false;
     bool head_given_ = false;
     std::size_t given_ = 0;
 };
@@ -81,7 +92,7 @@ struct JsonStream {
 /// Takes the report's values as they come, in whatever order its keys are.
 class ReportHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, ReportHandler> {
 public:
-    explicit ReportHandler(Profile& profile) : profile_(profile), tree_(profile.tree.emplace()) {}
+    ReportHandler(Profile& profile, CentreIds& centres) : profile_(profile), tree_(*profile.tree), centres_(centres) {}
 
     bool Key(const char* text, rapidjson::SizeType length, bool) {
         const std::string_view key(text, length);
@@ -89,14 +100,9 @@ public:
             section_ = key;
             in_tree_ = key == "profile";
         } else {
-            field_ = key == "id"        ? Field::Id
-                     : key == "entries" ? Field::Entries
-                     : key == "alloc"   ? Field::Alloc
-                     : key == "ticks"   ? Field::Ticks
-                     : key == "label"   ? Field::Label
-                     : key == "module"  ? Field::Module
-                     : key == "src_loc" ? Field::Source
-                                        : Field::Other;
+            constexpr std::array<std::string_view, 7> keys{"id",    "entries", "alloc",  "ticks",
+                                                           "label", "module",  "src_loc"};
+            field_ = static_cast<Field>(std::ranges::find(keys, key) - keys.begin());
         }
         return true;
     }
@@ -140,12 +146,12 @@ public:
         if (number > static_cast<std::uint64_t>(limits::plausible_bytes)) return Default();
         if (!path_.empty()) {
             Node& node = *path_.back().second;
-            if (field_ == Field::Id) node.centre = centre_for(number);
+            if (field_ == Field::Id) node.centre = centres_[number];
             if (field_ == Field::Entries) node.self.entries = amount;
             if (field_ == Field::Alloc) node.self.bytes = amount;
             if (field_ == Field::Ticks) node.self.ticks = amount;
         } else if (depth_ > 1) {
-            if (field_ == Field::Id) centre_id_ = centre_for(number);
+            if (field_ == Field::Id) centre_id_ = centres_[number];
         } else {
             if (section_ == "total_ticks") tree_.total.ticks = amount;
             if (section_ == "total_alloc") tree_.total.bytes = amount;
@@ -180,7 +186,7 @@ public:
     void finish() {
         if (!tree_.nodes.empty() && tree_.nodes.back().centre == no_id) tree_.nodes.pop_back();
         for (Node& node : tree_.nodes) {
-            if (node.centre == no_id) node.centre = centre_for(0);
+            if (node.centre == no_id) node.centre = centres_[0];
         }
         const std::vector<std::string_view> argv(arguments_.begin(), arguments_.end());
         const std::vector<std::string_view> flags(rts_arguments_.begin(), rts_arguments_.end());
@@ -192,14 +198,9 @@ public:
 private:
     enum class Field : std::uint8_t { Id, Entries, Alloc, Ticks, Label, Module, Source, Other };
 
-    CentreId centre_for(std::uint64_t id) {
-        const auto [entry, added] = centres_.try_emplace(id, static_cast<CentreId>(tree_.centres.size()));
-        if (added) tree_.centres.add(CostCentre::undefined(id));
-        return entry->second;
-    }
-
     Profile& profile_;
     CallTree& tree_;
+    CentreIds& centres_;
     std::size_t depth_ = 0;
     std::size_t open_arrays_ = 0;
     std::string section_;
@@ -208,7 +209,6 @@ private:
     std::size_t text_bytes_ = 0;
     int totals_seen_ = 0;
 
-    tsl::robin_map<std::uint64_t, CentreId, MixedBits> centres_;
     CostCentre centre_;
     CentreId centre_id_;
     std::vector<std::pair<NodeId, Node*>> path_;
@@ -228,34 +228,66 @@ private:
     return result;
 }
 
+constexpr const char* cut_short = "the file ends here";
+
+std::string cause_of(const rapidjson::ParseResult& result) {
+    return result.Code() == rapidjson::kParseErrorTermination ? "this is not a cost that GHC could have written"
+                                                              : rapidjson::GetParseError_En(result.Code());
+}
+
+void lose_stacks(Profile& profile, std::uint64_t offset, std::string_view cause) {
+    profile.diagnostics.damage(fmt::format("byte {}: {}; the stacks from there on are lost", offset, cause));
+}
+
+/// Only the log of a retainer profile may follow a report.
+void read_after_report(Input& input, Profile& profile) {
+    while (const auto line = input.next_line()) {
+        if (!trim(*line).empty() && !read_retainer_line(*line, profile))
+            throw Error("more text follows the JSON report; keep each report in a file of its own");
+    }
+}
+
+void finish_after_stacks(const AfterStacks& after, Profile& profile) {
+    const std::string_view text = trim(after.text);
+    if (after.is_tree_whole && text.starts_with('}')) {
+        Input rest(memory_source(after.text.substr(after.text.find('}') + 1)));
+        read_after_report(rest, profile);
+    } else {
+        lose_stacks(profile, after.offset,
+                    after.has_stray_ends || contains(text, "\n") ? "this is not a stack that GHC could have written"
+                                                                 : cut_short);
+    }
+}
+
 }  // namespace
 
-void read_json_report(Input& input, Profile& profile) {
+void read_json_report(Input& input, Profile& profile, const ReadOptions& options) {
+    CallTree& tree = profile.tree.emplace();
+    CentreIds centres(tree);
     JsonText text(input);
     JsonStream stream{.text = &text};
     stream.refill();
-    ReportHandler handler(profile);
+    ReportHandler handler(profile, centres);
     const auto result = parse(stream, handler);
-    const bool at_end = stream.Peek() == '\0';
+    const std::string cause = stream.Peek() == '\0' ? cut_short : cause_of(result);
     text.leave(static_cast<std::size_t>(stream.end - stream.position));
     handler.finish();
 
-    CallTree& tree = *profile.tree;
-    const std::string cause = at_end ? "the file ends here"
-                              : result.Code() == rapidjson::kParseErrorTermination
-                                  ? "this is not a cost that GHC could have written"
-                                  : rapidjson::GetParseError_En(result.Code());
-    if (tree.nodes.empty() || !handler.has_totals()) {
+    const bool is_tree_next = text.ends_before_tree() && !result.IsError();
+    if ((tree.nodes.empty() && !is_tree_next) || !handler.has_totals()) {
         throw Error("byte {}: {}", input.offset(),
                     result.IsError() ? cause + "; nothing of the report's tree was read"
                                      : "this JSON has no totals or no tree, so it is not a -pj report");
     }
-    if (result.IsError()) {
+    if (is_tree_next && tree.nodes.empty()) {
+        finish_after_stacks(read_ghc_stacks(input, tree, centres, options.threads), profile);
+    } else if (result.IsError()) {
         if (tree.nodes.size() > 1) tree.nodes.pop_back();  // its last number may be cut
         if (tree.nodes.size() == 1) tree.nodes.front().self = {};
-        profile.diagnostics.damage(
-            fmt::format("byte {}: {}; the stacks from there on are lost", input.offset(), cause));
+        lose_stacks(profile, input.offset(), cause);
         while (!input.peek(1).empty()) input.skip(input.peek(1).size());
+    } else {
+        read_after_report(input, profile);
     }
 }
 

@@ -3,10 +3,11 @@
 
 #include "parsers/input/input.h"
 #include "parsers/model/profile.h"
+#include "parsers/read_options.h"
 
 namespace heapscope {
 
-/// Leaves `input` after the report's last brace.
-void read_json_report(Input& input, Profile& profile);
+/// Takes all of the input.
+void read_json_report(Input& input, Profile& profile, const ReadOptions& options);
 
 }  // namespace heapscope

@@ -1,6 +1,5 @@
 #include "parsers/prof/reader.h"
 
-#include "parsers/error.h"
 #include "parsers/prof/json_report.h"
 #include "parsers/prof/retainer_log.h"
 #include "parsers/prof/text_report.h"
@@ -30,11 +29,7 @@ Profile read_prof(Input& input, const ReadOptions& options) {
         }
         read_retainer_line(*line, profile);
     }
-    read_json_report(input, profile);
-    while (const auto line = input.next_line()) {
-        if (!trim(*line).empty() && !read_retainer_line(*line, profile))
-            throw Error("more text follows the JSON report; keep each report in a file of its own");
-    }
+    read_json_report(input, profile, options);
     return profile;
 }
 

@@ -74,7 +74,7 @@ public:
                 const bool trusted =
                     columns->is_exact && std::abs(exact.bytes - rounded.bytes) <= 0.001 * tree_.total.bytes;
                 tree_.listed[centre_of(key)] += trusted ? exact : rounded;
-            } else if (!contains(*line, "inherited") && !is_aside(*line)) {
+            } else if (!contains(*line, "inherited") && !is_redirected(*line)) {
                 lose_line(line_);
             }
         }
@@ -94,7 +94,7 @@ public:
                 const std::string_view text = key == no_id ? std::string_view(*other++) : "";
                 if (key != no_id) {
                     on_row(row, CentreId(centres[key]));
-                } else if (!is_aside(text)) {
+                } else if (!is_redirected(text)) {
                     on_unreadable_line(text, batch.last_line_open && other == batch.others.end() && !last_row_open_);
                 }
             }
@@ -197,7 +197,7 @@ private:
     }
 
     /// Whether the line is one of those that GHC writes around the tables.
-    bool is_aside(std::string_view line) {
+    bool is_redirected(std::string_view line) {
         if (contains(line, text_report_title))
             throw Error("line {}: a second report starts here; keep each in a file of its own", line_);
         return trim(line).empty() || read_retainer_line(line, profile_);

@@ -185,7 +185,7 @@ Profile read_snapshot(Input& input, const std::string& name) {
     }
     if (snapshot.kinds.empty() || filled < columns->size()) refuse_damaged_snapshot();
     snapshot.load_graph = [columns, name, kinds = std::make_shared<const ObjectKinds>(snapshot.kinds)] {
-        return about_file(name, [&] { return unpack_graph(*columns, *kinds); });
+        return with_context(name, [&] { return unpack_graph(*columns, *kinds); });
     };
     return profile;
 }

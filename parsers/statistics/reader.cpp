@@ -163,7 +163,6 @@ private:
 
     /// A line of -s.
     bool read_summary(std::string_view line) {
-        RuntimeTotals& totals = runtime_.stated;
         constexpr std::string_view first_words = " bytes allocated in the heap";
         if (const auto allocated = number_before(line, first_words)) {
             start_totals(*allocated);
@@ -177,22 +176,28 @@ private:
                             "those figures are missing",
                             line_));
         }
-        if (!in_summary_ || ended_) return false;
+        return in_summary_ && !ended_ && (read_sizes(line) || read_parallelism(line) || read_times(line));
+    }
+
+    bool read_sizes(std::string_view line) {
+        RuntimeTotals& totals = runtime_.stated;
         const auto take_size = [&](std::string_view words, std::optional<double>& figure, double unit = 1) {
             if (padded_ && line.find(words) < size_column) return false;  // the rest of a line cut in its number
             const auto number = number_before(line, words);
             if (number) figure = figure.value_or(0) + *number * unit;  // GHC 6.6 has two lines of bytes copied
             return number.has_value();
         };
-        if (take_size(" bytes copied during GC", totals.copied) ||
-            take_size(" bytes maximum residency", totals.max_live) || take_size(" bytes maximum slop", totals.slop) ||
-            read_parallelism(line))
-            return true;
-        for (const std::string_view words :
-             {" MiB total memory in use", " MB total memory in use", " Mb total memory in use"}) {
-            if (take_size(words, totals.memory_in_use, mebibyte)) return true;
-        }
+        return take_size(" bytes copied during GC", totals.copied) ||
+               take_size(" bytes maximum residency", totals.max_live) ||
+               take_size(" bytes maximum slop", totals.slop) ||
+               take_size(" MiB total memory in use", totals.memory_in_use, mebibyte) ||
+               take_size(" MB total memory in use", totals.memory_in_use, mebibyte) ||
+               take_size(" Mb total memory in use", totals.memory_in_use, mebibyte);
+    }
 
+    /// The lines of each generation, and of the times in all.
+    bool read_times(std::string_view line) {
+        RuntimeTotals& totals = runtime_.stated;
         std::uint64_t generation = 0;
         double count = 0;
         double parallel = 0;
@@ -205,7 +210,7 @@ private:
                         x3::omit[seconds] >> seconds,
                     generation, count, parallel, cpu, elapsed, longest)) {
             add_generation(generation, count);
-            runtime_.stated_generations.back() = {count, parallel, cpu, elapsed, longest};
+            runtime_.stated_generations.back() = {count, parallel, elapsed, longest};
             pause_time_ += elapsed;
             totals.max_pause = std::max(totals.max_pause.value_or(0), longest);
         } else if (ends_in(line, "Gen" >> x3::omit[natural >> grouped >> "syncs," >> seconds >> seconds] >> seconds,
@@ -272,7 +277,6 @@ private:
         key.remove_prefix(6);
         if (key == "collections") generations[number].count = value;
         if (key == "par_collections") generations[number].parallel_count = value;
-        if (key == "cpu_seconds") generations[number].cpu = value;
         if (key == "wall_seconds") generations[number].elapsed = value;
         if (key == "max_pause_seconds") generations[number].max_pause = value;
     }

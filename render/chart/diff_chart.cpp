@@ -94,9 +94,8 @@ FlameGraph flame_of(const TreeDiff& diff, Metric metric, Palette palette) {
     const Colour up = palette == Palette::Grey ? Colour{0x8F8F8F} : rose;
     const Colour down = palette == Palette::Grey ? Colour{0xF7F7F7} : fell;
     const Colour same = palette == Palette::Grey ? Colour{0xCFCFCF} : unchanged;
-    const Unit unit = metric == Metric::Time         ? Unit::TimeChange
-                      : metric == Metric::Allocation ? Unit::SizeChange
-                                                     : Unit::CountChange;
+    constexpr std::array units{Unit::TimeChange, Unit::SizeChange, Unit::CountChange};  // by Metric
+    const Unit unit = units.at(static_cast<std::size_t>(metric));
     FlameGraph graph{.key = {{"more than before", up}, {"the same", same}, {"less than before", down}}};
     for (std::size_t i = 0; i < diff.frames.size(); ++i) {
         const Frame& frame = diff.frames[i];

@@ -69,9 +69,9 @@ Scene lay_out(const LeakChart& chart, std::optional<Size> size, const MeasureTex
     for (std::size_t i = 0; i < panels; ++i) {
         const Leak* const leak = leaks.empty() ? nullptr : &leaks[i];
         const double top = whole.top + height * static_cast<double>(i);
-        const std::string caption = leak != nullptr              ? plain_text(leak_headline(*leak, heap))
-                                    : chart.run.leaks().can_tell ? "Nothing keeps growing."
-                                                                 : "There are too few censuses to tell.";
+        const char* const no_leak =
+            chart.run.leaks().can_tell ? "Nothing keeps growing." : "There are too few censuses to tell.";
+        const std::string caption = leak != nullptr ? plain_text(leak_headline(*leak, heap)) : no_leak;
         canvas.scene.add(
             Label{cut_to_width(caption, whole.width(), canvas.body_width()), {whole.left, top + line_height / 2}});
 

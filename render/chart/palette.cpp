@@ -78,6 +78,24 @@ std::vector<std::size_t> preferences(const std::string& key, std::size_t count) 
     return indices;
 }
 
+/// Counts the neighbours whose colour is too alike to touch one. Each pair is worked out once.
+class Clashes {
+public:
+    int count(Colour colour, std::span<const std::optional<Fill>> neighbours) {
+        int found = 0;
+        for (const std::optional<Fill>& other : neighbours) {
+            if (!other) continue;
+            const auto [entry, added] = known_.try_emplace({colour, other->colour});
+            if (added) entry->second = least_distance(colour, other->colour) < clear_distance;
+            found += entry->second ? 1 : 0;
+        }
+        return found;
+    }
+
+private:
+    std::map<std::pair<Colour, Colour>, bool> known_;
+};
+
 }  // namespace
 
 std::span<const Fill> fills_of(Palette palette) {
@@ -125,32 +143,23 @@ std::vector<Fill> assign_fills(const std::vector<FillRequest>& requests, Palette
     for (const FillRequest& request : requests) {
         if (!request.fixed) turns.push_back(fills.size());
         fills.push_back(request.fixed);
-        for (std::size_t index = 0; index < choices.size(); ++index)
-            uses[index] += request.fixed == choices[index] ? 1 : 0;
+        if (const auto same = std::find(choices.begin(), choices.end(), request.fixed); same != choices.end())
+            ++uses[same - choices.begin()];
     }
     std::ranges::stable_sort(turns, std::greater{}, [&](std::size_t i) { return requests[i].weight; });
 
-    std::map<std::pair<Colour, Colour>, bool> known;
-    const auto clash = [&](Colour a, Colour b) {
-        const auto [entry, added] = known.try_emplace({a, b});
-        if (added) entry->second = least_distance(a, b) < clear_distance;
-        return entry->second;
-    };
+    Clashes clashes;
     const std::size_t reach = touching == Touching::All ? choices.size() : 1;
     for (const std::size_t i : turns) {
-        const auto clashes = [&](std::size_t index) {
-            int count = 0;
-            for (std::size_t other = i - std::min(i, reach); other <= i + reach && other < fills.size(); ++other) {
-                if (fills[other] && clash(choices[index].colour, fills[other]->colour)) ++count;
-            }
-            return count;
-        };
+        const std::size_t first = i - std::min(i, reach);
+        const auto neighbours = std::span(fills).subspan(first, std::min(i + reach + 1, fills.size()) - first);
         // A repeat makes the legend ambiguous, which is worse than a weak edge. In grey, the large bands go unhatched.
         std::optional<std::tuple<std::size_t, int, Hatch>> least_drawback;
         std::size_t best = 0;
         for (const std::size_t index : preferences(requests[i].key, choices.size())) {
             if (least_drawback && std::tuple(uses[index], 0, choices[index].hatch) >= *least_drawback) continue;
-            if (const std::tuple drawback(uses[index], clashes(index), choices[index].hatch);
+            if (const std::tuple drawback(uses[index], clashes.count(choices[index].colour, neighbours),
+                                          choices[index].hatch);
                 !least_drawback || drawback < *least_drawback) {
                 least_drawback = drawback;
                 best = index;

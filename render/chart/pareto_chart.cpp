@@ -15,19 +15,17 @@ namespace {
 constexpr double rows_of_furniture = 2.6;  // a panel's caption and axis
 
 std::vector<Bar> bars_of(const ParetoChart& chart, const Hotspots& panel) {
-    const Colour strong = chart.palette == Palette::Grey ? Colour{0x555555}
-                          : panel.metric == Metric::Time ? Colour{0x4477AA}
-                                                         : Colour{0xD9793F};
+    const Colour of_metric = panel.metric == Metric::Time ? Colour{0x4477AA} : Colour{0xD9793F};
+    const Colour strong = chart.palette == Palette::Grey ? Colour{0x555555} : of_metric;
     const double total = chart.tree.total[panel.metric];
     std::map<std::string, int> uses;
     for (const CentreCost& row : panel.rows) ++uses[chart.tree.centres[row.centre].name()];
 
     std::vector<Bar> bars;
-    double running = 0;
     for (const CentreCost& row : panel.rows) {
         const CostCentre& centre = chart.tree.centres[row.centre];
         const double percent = 100 * row.self[panel.metric] / total;
-        running = std::min(100.0, running + percent);
+        const double running = panel.running_percents[bars.size()];
         const std::string name =
             uses[centre.name()] == 1
                 ? centre.name()

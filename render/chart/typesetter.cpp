@@ -71,7 +71,8 @@ double Typesetter::width(std::string_view text, Font font) const {
 
 void Typesetter::draw(cairo_t* cairo, const Label& label) const {
     const double text_width = width(label.text, label.font);
-    const double shift = label.align == Align::Left ? 0 : label.align == Align::Centre ? text_width / 2 : text_width;
+    double shift = 0;
+    if (label.align != Align::Left) shift = label.align == Align::Centre ? text_width / 2 : text_width;
     constexpr double middle_to_baseline = 0.35;
     cairo_move_to(cairo, label.at.x - shift, label.at.y + middle_to_baseline * size_of(label.font));
     pango_cairo_show_layout_line(

@@ -83,9 +83,7 @@ std::string advice_words(const Advice& advice, const Analysis& run) {
 
 std::string memory_warning(const Analysis& run) {
     const std::vector<Advice> advice = run.advice();
-    const bool is_waste = !advice.empty() && (advice.front().remedy == Remedy::SmallerNursery ||
-                                              advice.front().remedy == Remedy::MovableStrings);
-    return is_waste ? advice_words(advice.front(), run) : "";
+    return !advice.empty() && advice.front().ends_waste() ? advice_words(advice.front(), run) : "";
 }
 
 }  // namespace heapscope

@@ -12,20 +12,11 @@
 #include "parsers/unicode.h"
 #include "render/describe/run.h"
 #include "render/document/rich_text.h"
+#include "render/text/excerpt.h"
 #include "render/text/quantities.h"
 
 namespace heapscope {
 namespace {
-
-constexpr std::uint32_t lines_before = 1;
-constexpr std::uint32_t most_lines_after = 8;
-
-/// Haskell's tab stops are eight columns apart.
-std::string without_tabs(std::string_view line) {
-    std::string text;
-    for (const char c : line.substr(0, 1000)) text.append(c == '\t' ? 8 - text.size() % 8 : 1, c == '\t' ? ' ' : c);
-    return printable(text);
-}
 
 /// The run's measures come first in every table, as people read them.
 Table table_with(std::string label, const std::vector<Field>& columns) {
@@ -67,11 +58,14 @@ Table data_table(const SourceLines& found, const std::vector<SourceLine>& lines,
                             {"retained_bytes", "", Unit::Size},
                             {"alloc_bytes", "", Unit::Size}}};
     for (const SourceLine& line : lines) {
-        Row& row = table.rows.emplace_back(Row{line.source.file(), *line.source.line(), if_given(line.name),
-                                               if_given(code_at(line.source, line.name, sources))});
-        for (const LineMetric metric : line_metrics)
-            row.push_back(found.totals[metric] > 0 ? shown_amount(found, line, metric) : Value());
-        row.push_back(found.totals[LineMetric::Allocation] > 0 ? line.amounts[LineMetric::Allocation] : Value());
+        Row row{line.source.file(), *line.source.line(), if_given(line.name),
+                if_given(code_at(line.source, line.name, sources))};
+        row.resize(table.columns.size());
+        for (const LineMetric metric : line_metrics) {
+            if (found.totals[metric] > 0) row[4 + static_cast<std::size_t>(metric)] = shown_amount(found, line, metric);
+        }
+        if (found.totals[LineMetric::Allocation] > 0) row.back() = line.amounts[LineMetric::Allocation];
+        table.rows.push_back(std::move(row));
     }
     return table;
 }
@@ -125,26 +119,6 @@ std::string share_words(const SourceLines& found, const SourceLine& line) {
 }
 
 }  // namespace
-
-Excerpt excerpt_of(const SourceSpan& span, std::string_view name, const SourceLookup& sources) {
-    const std::vector<std::string>* const lines = sources ? sources(span, name) : nullptr;
-    if (lines == nullptr) return {};
-    const std::uint32_t line = *span.line();
-    std::uint32_t first = line - std::min(lines_before, line - 1);
-    std::size_t last =
-        std::min<std::size_t>(std::clamp(span.last_line(), line + 1, line + most_lines_after), lines->size());
-    while (first < line && (*lines)[first - 1].empty()) ++first;
-    while (last > line && (*lines)[last - 1].empty()) --last;
-    Excerpt excerpt{first};
-    for (std::size_t number = first; number <= last; ++number)
-        excerpt.lines.push_back(without_tabs((*lines)[number - 1]));
-    return excerpt;
-}
-
-std::string code_at(const SourceSpan& span, std::string_view name, const SourceLookup& sources) {
-    const Excerpt excerpt = excerpt_of(span, name, sources);
-    return excerpt.lines.empty() ? "" : std::string(trim(excerpt.lines[*span.line() - excerpt.first]));
-}
 
 Table hottest_lines(const SourceLines& found, std::size_t top, const SourceLookup& sources) {
     Table table = table_with("The hottest lines", {{"", "Source", Unit::Source}, {"", "Code", Unit::Indented}});

@@ -13,14 +13,4 @@ namespace heapscope {
 /// One row for each of the hottest lines, without its neighbours.
 [[nodiscard]] Table hottest_lines(const SourceLines& found, std::size_t top, const SourceLookup& sources);
 
-/// A few lines from where a span starts.
-struct Excerpt {
-    std::uint32_t first = 0;
-    std::vector<std::string> lines;  // printable; none if the file was not found
-};
-[[nodiscard]] Excerpt excerpt_of(const SourceSpan& span, std::string_view name, const SourceLookup& sources);
-
-/// The first line of a span, without its indentation. Empty if the file was not found.
-[[nodiscard]] std::string code_at(const SourceSpan& span, std::string_view name, const SourceLookup& sources);
-
 }  // namespace heapscope

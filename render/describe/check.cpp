@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "analysis/compare/culprits.h"
+#include "analysis/compare/failure_groups.h"
 #include "parsers/unicode.h"
 #include "render/describe/advice.h"
-#include "render/describe/diff.h"
 #include "render/describe/figure_table.h"
+#include "render/describe/figure_words.h"
 #include "render/describe/holders.h"
 #include "render/describe/rule_words.h"
 #include "render/describe/run.h"
@@ -66,7 +66,7 @@ struct RuleTables {
         if (!passes) return;
         finding.headline.insert(0, prefix_of(scenario));
         if (!result.reason.empty()) {
-            excused.rows.emplace_back(1);
+            excused.rows.push_back(Row(1));
             excused.findings.push_back(finding);
         }
         passed.findings.push_back(std::move(finding));
@@ -75,7 +75,7 @@ struct RuleTables {
 };
 
 /// Such as `peak heap, mean heap in import; leak in search`.
-std::string other_effects(const Culprit& culprit) {
+std::string other_effects(const FailureGroup& culprit) {
     std::vector<std::pair<const JudgedScenario*, std::vector<std::string>>> effects;
     for (const auto& [scenario, result] : culprit.others) {
         auto found = std::ranges::find(effects, scenario, [](const auto& entry) { return entry.first; });
@@ -101,11 +101,11 @@ void add_advice(Finding& finding, Figure figure, const Analysis& run) {
     }
 }
 
-Table cause_table(const std::vector<Culprit>& culprits, std::vector<Case>& annotations) {
+Table cause_table(const std::vector<FailureGroup>& culprits, std::vector<Case>& annotations) {
     Table table{.key = "causes",
                 .label = "Causes, worst first",
                 .columns = {{"band"}, {"source"}, {"verdict"}, {"scenarios"}, {"message"}, {"holder"}}};
-    for (const Culprit& culprit : culprits) {
+    for (const FailureGroup& culprit : culprits) {
         const RuleResult& result = *culprit.result;
         Finding finding = describe_result(result, culprit.scenario->runs.front());
         finding.headline.insert(0, prefix_of(*culprit.scenario));
@@ -133,7 +133,7 @@ Table cause_table(const std::vector<Culprit>& culprits, std::vector<Case>& annot
     return table;
 }
 
-std::string check_verdict(const JudgedSuite& suite, const std::vector<Culprit>& culprits, const Table& causes) {
+std::string check_verdict(const JudgedSuite& suite, const std::vector<FailureGroup>& culprits, const Table& causes) {
     if (suite.verdict() == Verdict::Inconclusive && !suite.broken.empty())
         return fmt::format("Cannot tell: {} could not be run.", count_of(suite.broken.size(), "scenario"));
     if (suite.verdict() == Verdict::Inconclusive) return "Cannot tell: " + causes.findings.front().headline;
@@ -222,7 +222,7 @@ Document describe_check(const JudgedSuite& suite) {
             fmt::format("{} is in the baseline but no longer in the configuration. Saving the baseline again drops it.",
                         quote_name(name)));
 
-    const std::vector<Culprit> culprits = culprits_of(suite);
+    const std::vector<FailureGroup> culprits = group_failures(suite);
     Table causes = cause_table(culprits, document.annotations);
     document.verdict = check_verdict(suite, culprits, causes);
     if (is_plain)

@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 
+#include "render/describe/figure_words.h"
 #include "render/document/rich_text.h"
 #include "render/text/quantities.h"
 #include "render/text/words.h"
@@ -28,9 +29,7 @@ Table totals_table(const Measurements& before, const Measurements& now, const Di
                             {"beyond_noise"}}};
     const auto add = [&](std::string_view key, std::string_view label, Unit unit, std::optional<double> old,
                          std::optional<double> value, Value notable = {}) {
-        const Unit change = unit == Unit::Size   ? Unit::SizeChange
-                            : unit == Unit::Time ? Unit::TimeChange
-                                                 : Unit::CountChange;
+        const Unit change = change_in(unit);
         if (old && value)
             table.rows.push_back({key, capitalised(std::string(label)), Value(*old).in(unit), Value(*value).in(unit),
                                   Value(*value - *old).in(change), relative(*old, *value), std::move(notable)});
@@ -54,13 +53,13 @@ Table totals_table(const Measurements& before, const Measurements& now, const Di
 /// `row_of(name, status, old, new)` makes a row.
 template <class Entry, class MakeRow>
 void add_changes(Table& table, const EntryChanges<Entry>& changes, const std::string& noun, MakeRow row_of) {
-    const std::array<Value, 4> statuses{Value(), "new", "gone", "renamed"};
-    for (const EntryChange<Entry>& change : changes.rows) {
-        table.rows.push_back(row_of(change.latest().name, statuses.at(static_cast<std::size_t>(change.presence)),
-                                    change.before, change.now));
-        table.rows.back().emplace_back(change.latest().source);
-        table.rows.back().push_back(change.before.former ? Value(*change.before.former) : Value());
-    }
+    table.rows = Rows::of(changes.rows, [row_of](const EntryChange<Entry>& change) {
+        constexpr std::array statuses{"", "new", "gone", "renamed"};
+        Row row = row_of(change.latest().name, if_given(statuses.at(static_cast<std::size_t>(change.presence))),
+                         change.before, change.now);
+        row.insert(row.end(), {change.latest().source, change.before.former});
+        return row;
+    });
     if (changes.rest_count == 0) return;
     table.rest = row_of(count_of(changes.rest_count, "other " + noun), Value(), changes.rest.before, changes.rest.now);
     table.rest->resize(table.columns.size());
@@ -84,7 +83,7 @@ Table bands_table(const Measurements& before, const Measurements& now, const Dif
                             {"old_name", "", Unit::Name}}};
     add_changes(
         table, diff.bands, "band",
-        [&](const Name& name, const Value& status, const BandMeasurements& a, const BandMeasurements& b) -> Row {
+        [counted](const Name& name, const Value& status, const BandMeasurements& a, const BandMeasurements& b) -> Row {
             const bool has_peak = a.peak + b.peak > 0;  // a remainder has none, since peaks do not add up
             const auto peak = [&](double size) { return has_peak ? Value(size) : Value(); };
             return {name,
@@ -114,13 +113,13 @@ Table centres_table(const Measurements& before, const Measurements& now, const D
                             {"time_change_seconds", "Time", Unit::TimeChange},
                             {"source", "Source", Unit::Source, 3},
                             {"old_name", "", Unit::Name}}};
-    add_changes(
-        table, diff.centres, "cost centre",
-        [&](const Name& name, const Value& status, const CentreMeasurements& a, const CentreMeasurements& b) -> Row {
-            const auto bytes = [counted](double size) { return counted ? Value(size) : Value(); };
-            return {name,   status, bytes(a.bytes), bytes(b.bytes), bytes(b.bytes - a.bytes),
-                    a.time, b.time, b.time - a.time};
-        });
+    add_changes(table, diff.centres, "cost centre",
+                [counted](const Name& name, const Value& status, const CentreMeasurements& a,
+                          const CentreMeasurements& b) -> Row {
+                    const auto bytes = [counted](double size) { return counted ? Value(size) : Value(); };
+                    return {name,   status, bytes(a.bytes), bytes(b.bytes), bytes(b.bytes - a.bytes),
+                            a.time, b.time, b.time - a.time};
+                });
     return table;
 }
 
@@ -133,10 +132,10 @@ void add_verdict(Document& document, const Diff& diff) {
         for (const Change& change : diff.totals) {
             if (usual_tolerance(change.figure)) judged.push_back(figure_words(change.figure));
         }
-        document.verdict = same             ? "Nothing changed."
-                           : judged.empty() ? "Only time was measured, and time is too noisy to judge."
-                                            : fmt::format("No change in {} beyond the usual tolerance and the noise.",
-                                                          fmt::join(judged, " or "));
+        document.verdict = judged.empty() ? "Only time was measured, and time is too noisy to judge."
+                                          : fmt::format("No change in {} beyond the usual tolerance and the noise.",
+                                                        fmt::join(judged, " or "));
+        if (same) document.verdict = "Nothing changed.";
         return;
     }
     const auto went_up = [](const Change& change) { return change.amount() > 0; };
@@ -147,36 +146,13 @@ void add_verdict(Document& document, const Diff& diff) {
         fmt::format("{} {}", figure_words(change.figure), change_words(change.figure, change.before, change.now)));
     if (!change.causes.empty()) {
         const Contribution& cause = went_up(change) ? change.causes.front() : change.causes.back();
-        document.verdict += fmt::format(
-            ", most of all in {} ({})", quote_name(cause.key),
-            format_value(cause.amount, change.figure == Figure::Time ? Unit::TimeChange : Unit::SizeChange));
+        document.verdict += fmt::format(", most of all in {} ({})", quote_name(cause.key),
+                                        format_value(cause.amount, change_in(unit_of(change.figure))));
     }
     document.verdict += '.';
 }
 
 }  // namespace
-
-std::string_view figure_words(Figure figure) {
-    constexpr std::array words{"peak heap",      "mean heap",     "allocation",    "peak live data at a collection",
-                               "memory in use",  "time",          "longest pause", "share of time in GC",
-                               "peak live data", "mean live data"};
-    return words.at(static_cast<std::size_t>(figure));
-}
-
-Unit unit_of(Figure figure) {
-    constexpr std::array units{Unit::Size, Unit::Time, Unit::Percent};
-    return units.at(static_cast<std::size_t>(dimension_of(figure)));
-}
-
-std::string change_words(Figure figure, double before, double now) {
-    const double percent = before > 0 ? 100 * std::abs(now - before) / before : 0;
-    const std::string amount = before <= 0                        ? ""
-                               : now < before && percent >= 99.95 ? " over 99.9%"
-                               : percent >= 900                   ? fmt::format(" {}-fold", format_count(now / before))
-                                                                  : " " + format_percent(percent);
-    return fmt::format("{}{}, from {} to {}", now > before ? "rose" : "fell", amount,
-                       format_value(before, unit_of(figure)), format_value(now, unit_of(figure)));
-}
 
 Document describe_diff(const Diff& diff) {
     const Measurements& before = *diff.before;

@@ -15,10 +15,9 @@ Section describe_phases(const Phases& phases) {
                             {"gc_seconds", "In GC", Unit::Time, 2},
                             {"peak_bytes", "Peak heap", Unit::Size}}};
     for (const Phase& phase : phases.longest) {
-        table.rows.push_back({!phase.marker.empty() ? phase.marker
-                              : table.rows.empty()  ? "(start)"
-                                                    : "(mark)",
-                              phase.start, phase.length, phase.allocated, phase.paused, phase.peak});
+        const char* const unnamed = table.rows.empty() ? "(start)" : "(mark)";
+        table.rows.push_back({phase.marker.empty() ? unnamed : phase.marker, phase.start, phase.length, phase.allocated,
+                              phase.paused, phase.peak});
     }
     const Phase& rest = phases.rest;
     if (phases.rest_count > 0)

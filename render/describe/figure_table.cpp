@@ -3,28 +3,21 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/statistics.h"
-#include "render/describe/diff.h"
+#include "render/describe/figure_words.h"
 #include "render/describe/rule_words.h"
 #include "render/document/rich_text.h"
 
 namespace heapscope {
 namespace {
 
-/// A smaller change, or one of fewer bytes, is not printed.
+/// A smaller change, or one below the usual floor, is not printed.
 constexpr double least_change = 0.01;
-constexpr double least_bytes = 64 << 10;
 
 bool has_changed(const RuleResult& result) {
     if (!result.baseline || !result.value) return false;
     const double change = std::abs(*result.value - *result.baseline);
     return change >= least_change * *result.baseline &&
-           change > (dimension_of(result.figure) == Dimension::Size ? least_bytes : 0);
-}
-
-/// What a figure is divided by, if the scenario counts its work and the figure adds up with that.
-std::optional<double> work_for(Figure figure, const JudgedScenario& scenario) {
-    return figure == Figure::Allocation || figure == Figure::Time ? scenario.work : std::nullopt;
+           change > (dimension_of(result.figure) == Dimension::Size ? Policy::usual_floor : 0);
 }
 
 Row row_of(const JudgedScenario& scenario, const std::string& figure, Verdict verdict) {
@@ -33,7 +26,7 @@ Row row_of(const JudgedScenario& scenario, const std::string& figure, Verdict ve
 }
 
 Row figure_row(const JudgedScenario& scenario, const RuleResult& result) {
-    const auto work = work_for(result.figure, scenario);
+    const auto work = scenario.work_for(result.figure);
     Row row = row_of(scenario, plain_text(subject_of(result)) + (work ? " per unit" : ""), result.verdict);
     // Whole bytes would hide the change in a few bytes for each unit.
     const bool is_tiny = work && result.figure == Figure::Allocation && result.value < 100 * *work;
@@ -55,8 +48,9 @@ void add_scenario(Table& table, const JudgedScenario& scenario) {
         return result.rule == Rule::Leak && result.verdict == Verdict::Fail;
     });
     if (!leaks.empty()) {
-        table.rows.push_back(row_of(scenario, "Leak", Verdict::Fail));
-        table.rows.back()[3] = Value(growth_of(leaks)).in(Unit::Size);
+        Row row = row_of(scenario, "Leak", Verdict::Fail);
+        row[3] = Value(growth_of(leaks)).in(Unit::Size);
+        table.rows.push_back(std::move(row));
     }
     if (std::ranges::count(results, Rule::Data, &RuleResult::rule) > 0)
         table.rows.push_back(row_of(scenario, "Input", Verdict::Inconclusive));
@@ -94,20 +88,15 @@ std::vector<TrackedFigure> tracked_figures(const JudgedSuite& suite) {
     constexpr std::array units{"bytes", "seconds", "percent"};
     std::vector<TrackedFigure> tracked;
     for (const JudgedScenario& scenario : suite.scenarios) {
-        const std::string& program = scenario.runs.front().profile().run.program;
+        std::string name = scenario.name.empty() ? scenario.runs.front().profile().run.program : scenario.name;
+        if (name.empty()) name = "run";
         for (std::size_t i = 0; i < figure_names.size(); ++i) {
             const auto figure = static_cast<Figure>(i);
-            const std::vector<double> values = scenario.values_of(figure);
-            if (values.empty()) continue;
-            const auto work = work_for(figure, scenario);
-            const auto [lowest, highest] = std::ranges::minmax(values);
-            tracked.push_back({!scenario.name.empty() ? scenario.name
-                               : program.empty()      ? "run"
-                                                      : program,
-                               std::string(figure_names.at(i)) + (work ? "-per-unit" : ""),
-                               units.at(static_cast<std::size_t>(dimension_of(figure))),
-                               median_of(values) / work.value_or(1), lowest / work.value_or(1),
-                               highest / work.value_or(1)});
+            if (const auto spread = scenario.spread_of(figure))
+                tracked.push_back({name,
+                                   std::string(figure_names.at(i)) + (scenario.work_for(figure) ? "-per-unit" : ""),
+                                   units.at(static_cast<std::size_t>(dimension_of(figure))), spread->median,
+                                   spread->lowest, spread->highest});
         }
     }
     return tracked;

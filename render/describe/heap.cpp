@@ -14,21 +14,17 @@ namespace heapscope {
 namespace {
 
 template <class MakeRow>
-void add_rows(Table& table, const std::vector<BandSummary>& bands, MakeRow make_row) {
-    for (const BandSummary& band : bands) {
-        if (band.band.name.is_remainder()) {
-            table.rest = make_row(band);
-        } else {
-            table.rows.push_back(make_row(band));
-        }
-    }
+void set_rows(Table& table, std::vector<BandSummary> bands, MakeRow make_row) {
+    const auto is_remainder = [](const BandSummary& row) { return row.band.name.is_remainder(); };
+    for (const BandSummary& row : bands | std::views::filter(is_remainder)) table.rest = make_row(row);
+    std::erase_if(bands, is_remainder);
+    table.rows = Rows::of(std::move(bands), make_row);
 }
 
-Table band_table(const HeapSummary& summary) {
+Table band_table(const HeapSummary& summary, std::vector<BandSummary> bands) {
     const Pareto& pareto = summary.pareto;
     const bool timed = summary.figures.duration > 0;
-    const bool counted =
-        std::ranges::any_of(summary.bands, [](const BandSummary& row) { return row.band.objects.count > 0; });
+    const bool counted = std::ranges::any_of(bands, [](const BandSummary& row) { return row.band.objects.count > 0; });
     Table table{
         .key = "bands",
         .label = fmt::format("{} of {} {} {:.0f}% of the {}heap{}", pareto.count, count_of(pareto.out_of, "band"),
@@ -47,7 +43,7 @@ Table band_table(const HeapSummary& summary) {
         table.columns.insert(table.columns.end(), {{"count", timed ? "Objects now" : "Objects", Unit::Count},
                                                    {"largest_bytes", "Largest", Unit::Size, 1},
                                                    {"mean_object_bytes", "Mean object", Unit::Size, 1}});
-    add_rows(table, summary.bands, [counted](const BandSummary& row) {
+    set_rows(table, std::move(bands), [counted](const BandSummary& row) {
         const BandFigures& figures = row.figures;
         const auto [count, largest] = row.band.objects;
         Row cells{row.band.name,        100 * row.share,      100 * row.running_share, figures.mean,   figures.peak,
@@ -66,7 +62,7 @@ Table peak_table(const HeapSummary& summary) {
         .key = "at_peak",
         .label = summary.censuses > 1 ? "At the peak" : "",
         .columns = {{"name", "Band", Unit::Name}, {"percent", "Share", Unit::Percent}, {"bytes", "Size", Unit::Size}}};
-    add_rows(table, summary.at_peak,
+    set_rows(table, summary.at_peak,
              [](const BandSummary& row) -> Row { return {row.band.name, 100 * row.share, row.figures.at_heap_peak}; });
     return table;
 }
@@ -111,11 +107,12 @@ std::string uncounted_note(const Analysis& run) {
                                        : "most often pinned blocks, each kept whole by a few small ByteStrings");
 }
 
-Section describe_heap(const Analysis& run, const HeapSummary& summary) {
+Section describe_heap(const Analysis& run, HeapSummary summary) {
     Section section{.key = "heap",
                     .label = capitalised(heap_subject(summary.breakdown)),
                     .facts = heap_facts(run, summary),
-                    .tables = {band_table(summary), peak_table(summary), describe_rising_counts(run.profile())}};
+                    .tables = {band_table(summary, std::move(summary.bands)), peak_table(summary),
+                               describe_rising_counts(run.profile())}};
     if (run.censuses_miss_much()) section.remarks.push_back(uncounted_note(run));
     if (!summary.last_retainers.empty()) {
         Table& sets = section.tables.emplace_back(

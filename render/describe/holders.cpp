@@ -7,8 +7,8 @@
 #include <array>
 
 #include "analysis/ranking.h"
+#include "analysis/retainers/causes.h"
 #include "analysis/retainers/censuses.h"
-#include "parsers/model/tree_builder.h"
 #include "render/describe/run.h"
 #include "render/document/rich_text.h"
 #include "render/text/quantities.h"
@@ -123,17 +123,17 @@ std::string content_words(const Content& content, bool of_growth) {
     const std::string number =
         count > 0 ? fmt::format("{}{} ", format_count(static_cast<double>(count)), of_growth ? " more" : "") : "";
     if (content.band == pinned_waste_band) return fmt::format("unused space in {}pinned blocks ({})", number, size);
-    const auto* const info = content.name.as<Name::Info>();
-
-    const std::string origin = content.source.known()
-                                   ? ", made at " + quote_name(Name::of_location(content.source.file_and_line()))
-                               : info != nullptr ? ", made in " + quote_name(info->table->module)
-                                                 : "";
+    std::string origin;
+    if (content.source.known()) {
+        origin = ", made at " + quote_name(Name::of_location(content.source.file_and_line()));
+    } else if (const auto* const info = content.name.as<Name::Info>()) {
+        origin = ", made in " + quote_name(info->table->module);
+    }
     return fmt::format("{}{} ({}{})", number, object_words(content), size, origin);
 }
 
 std::string contents_words(const Holder& holder) {
-    const auto weight = [&](const Content& content) { return holder.growth ? content.growth : content.bytes; };
+    const auto weight = [&](const Content& content) { return holder.weight_of(content); };
     std::vector<Content> contents = holder.contents;
     std::ranges::stable_sort(contents, std::greater{}, weight);
     std::vector<std::string> parts;
@@ -145,6 +145,13 @@ std::string contents_words(const Holder& holder) {
     if (!holder.growth) return fmt::format("It is mostly {}.", fmt::join(parts, ", "));
     return fmt::format("That is mostly {}. It now keeps {} in all.", fmt::join(parts, ", "),
                        format_bytes(holder.retained));
+}
+
+std::string amount_words(const Holder& holder) {
+    if (holder.matches > 0)
+        return fmt::format("{} of them, with {} in all, {}", format_count(static_cast<double>(holder.matches)),
+                           format_bytes(holder.retained), holder.matches == 1 ? "is" : "are");
+    return holder.growth ? format_bytes(*holder.growth) + " more is" : format_bytes(holder.retained) + " is";
 }
 
 }  // namespace
@@ -176,11 +183,12 @@ std::string holders_verdict(const Holders& found, const std::vector<std::string>
                            format_seconds(found.time));
     Bytes gained = 0;
     for (const Holder& holder : found.holders) gained += holder.growth.value_or(0);
-    const std::string rest =
-        found.holders.empty() ? ", and no holder keeps more than before"
-        : 4 * (gained - *found.growth) > gained
-            ? fmt::format("; holders that are not listed keep {} less", format_bytes(gained - *found.growth))
-            : "";
+    std::string rest;
+    if (found.holders.empty()) {
+        rest = ", and no holder keeps more than before";
+    } else if (4 * (gained - *found.growth) > gained) {
+        rest = fmt::format("; holders that are not listed keep {} less", format_bytes(gained - *found.growth));
+    }
     return fmt::format("The heap {} by {}, to {}, between the snapshots at {} and {}{}.",
                        *found.growth < 0 ? "shrank" : "grew", format_bytes(std::abs(*found.growth)),
                        format_bytes(found.total), format_seconds(*found.earlier_time), format_seconds(found.time),
@@ -196,13 +204,7 @@ Value holders_value(std::span<const Holder* const> holders, bool is_one) {
 }
 
 Finding describe_holder(const Holder& holder) {
-    const std::string amount =
-        holder.matches > 0
-            ? fmt::format("{} of them, with {} in all, {}", format_count(static_cast<double>(holder.matches)),
-                          format_bytes(holder.retained), holder.matches == 1 ? "is" : "are")
-        : holder.growth ? format_bytes(*holder.growth) + " more is"
-                        : format_bytes(holder.retained) + " is";
-    Finding finding{fmt::format("{} kept by {}.", amount, path_words(holder.path))};
+    Finding finding{fmt::format("{} kept by {}.", amount_words(holder), path_words(holder.path))};
     if (std::string contents = contents_words(holder); !contents.empty())
         finding.details.push_back(std::move(contents));
     if (holder.cause == Cause::Slices)
@@ -217,18 +219,11 @@ Document describe_holders(const Analysis& run, const Holders& found, const std::
     Table table = holder_table();
     table.key = "holders";
     table.label = found.growth ? "Holders, by growth" : "Holders, by size";
-    const auto weight = [](const Holder& holder) { return holder.growth.value_or(holder.retained); };
     for (const Holder& holder : found.holders) {
         table.rows.push_back(holder_row(holder));
         Finding& finding = table.findings.emplace_back(describe_holder(holder));
-        const bool is_minor = 50 * weight(holder) < weight(found.holders.front());
-        if (is_minor) finding.details.clear();
-        // Size alone shows no fault, but these forms are wasteful at any size.
-        const bool is_wasteful = holder.cause == Cause::Slices || holder.cause == Cause::PinnedBlocks ||
-                                 holder.cause == Cause::FinishedThreads;
-        const bool is_much = 20 * weight(holder) >= found.total;
-        if (!is_minor && is_much && (holder.growth || is_wasteful))
-            finding.details.emplace_back(advice_for(holder.cause));
+        if (found.is_minor(holder)) finding.details.clear();
+        if (deserves_advice(holder, found)) finding.details.emplace_back(advice_for(holder.cause));
     }
     Document document = start_document(run.profile(), "retainers");
     document.verdict = holders_verdict(found, of);
@@ -257,29 +252,6 @@ Table describe_rising_counts(const Profile& profile) {
     for (const RisingCount& kind : first_of(rising_counts(profile.snapshots), 20))
         table.rows.push_back({kind.name, kind.counts.front(), kind.counts.back(), kind.counts});
     return table;
-}
-
-CallTree tree_of_holders(const Holders& found) {
-    CallTree tree{.total = {.bytes = static_cast<double>(found.total)}};
-    std::map<std::string, CentreId> centres;
-    const auto centre_of = [&](const CostCentre& centre) {
-        const auto [entry, is_new] = centres.try_emplace(centre.identity());
-        return is_new ? entry->second = tree.centres.add(centre) : entry->second;
-    };
-    TreeBuilder builder(centre_of({"heap"}));
-
-    for (const Holder& holder : found.holders) {
-        NodeId node = root_node;
-        for (const Step& step : holder.path) node = builder.child(node, centre_of({plain_text(frame_words(step))}));
-        for (const Content& content : holder.contents)
-            builder.self(builder.child(node, centre_of({plain_text(object_words(content)), "", content.source})))
-                .bytes += static_cast<double>(content.bytes);
-    }
-    if (found.scattered > 0)
-        builder.self(builder.child(root_node, centre_of(CostCentre::remainder("(scattered objects)")))).bytes =
-            static_cast<double>(found.scattered);
-    builder.finish(tree);
-    return tree;
 }
 
 }  // namespace heapscope

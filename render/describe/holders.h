@@ -27,7 +27,4 @@ namespace heapscope {
 /// Empty unless the run is a series of snapshots in which some kinds of objects only gain in number.
 [[nodiscard]] Table describe_rising_counts(const Profile& profile);
 
-/// Each holder's path, with its contents above it.
-[[nodiscard]] CallTree tree_of_holders(const Holders& found);
-
 }  // namespace heapscope

@@ -66,10 +66,9 @@ Table ranking_table(const CallTree& tree, const Hotspots& hotspots, std::string_
                             {"", metric == Metric::Time ? "" : "Per entry", Unit::Size, 6},
                             {"", "Source", Unit::Source, 3}}};
     const auto amount = [&](const Cost& cost) { return metric == Metric::Time ? cost.ticks * tree.tick : cost.bytes; };
-    double running = 0;
     for (const CentreCost& row : hotspots.rows) {
         const CostCentre& centre = tree.centres[row.centre];
-        running = std::min(100.0, running + percent(tree, row.self[metric], metric));
+        const double running = hotspots.running_percents[table.rows.size()];
         table.rows.push_back({centre.name(), module_of(centre), share(tree, row.self, metric), running,
                               known_if(tree.has_stacks, percent(tree, row.inherited[metric], metric)), amount(row.self),
                               entries_of(tree, row.self), bytes_per_entry(row.self), centre.source});
@@ -108,11 +107,11 @@ void add_hotspots(Section& section, const CallTree& tree, const TreeSummary& sum
     }
 }
 
-std::string hotspot_verdict(const CallTree& tree, const TreeSummary& summary) {
+std::string hotspot_verdict(const CallTree& tree, const TreeSummary& summary, std::string_view noun) {
     if (summary.rankings.empty() || summary.rankings.front().rows.empty()) return "";
     const Hotspots& hotspots = summary.rankings.front();
     const CentreCost& first = hotspots.rows.front();
-    return fmt::format("{}, led by {} with {}.", pareto_sentence(hotspots, "cost centre"),
+    return fmt::format("{}, led by {} with {}.", pareto_sentence(hotspots, noun),
                        quote_name(tree.centres[first.centre].name()),
                        format_percent(percent(tree, first.self[hotspots.metric], hotspots.metric)));
 }

@@ -12,12 +12,12 @@
 #include "analysis/stable_key.h"
 #include "parsers/unicode.h"
 #include "render/describe/advice.h"
-#include "render/describe/annotate.h"
 #include "render/describe/band_notes.h"
 #include "render/describe/holders.h"
 #include "render/describe/resources.h"
 #include "render/describe/run.h"
 #include "render/document/rich_text.h"
+#include "render/text/excerpt.h"
 #include "render/text/quantities.h"
 #include "render/text/words.h"
 
@@ -93,6 +93,60 @@ std::string why_it_cannot_tell(const Analysis& run) {
         count_of(count, "census"), suggested_interval(*heap));
 }
 
+void add_holders(std::vector<std::string>& details, std::span<const Holder* const> holders,
+                 const SourceLookup& sources) {
+    const Holder& holder = *holders.front();
+    const Finding kept = describe_holder(holder);
+    details.push_back((holder.growth ? "Between two snapshots, " : "") + kept.headline);
+    details.insert(details.end(), kept.details.begin(), kept.details.end());
+    const Step* const step = last_step_with_line(holder.path);
+    if (const std::string code = step != nullptr ? code_at(step->source, step->name, sources) : ""; !code.empty())
+        details.push_back(fmt::format("What keeps it comes from {}: {}",
+                                      quote_name(Name::of_location(step->source.file_and_line())), quote_code(code)));
+    for (const Holder* const other : holders.subspan(1)) details.push_back("Also, " + describe_holder(*other).headline);
+}
+
+void add_bands(std::vector<std::string>& details, const Leak& leak, const Heap& heap) {
+    std::vector<Suspect> own;
+    std::vector<Suspect> others;
+    for (const Suspect& suspect : leak.suspects) (suspect.is_own ? own : others).push_back(suspect);
+    if (!own.empty()) details.push_back(fmt::format("From your own code: {}.", list_of(own, heap)));
+    const char* const all = leak.kind == LeakKind::BuildUp ? "Bands, each at its own peak" : "Bands";
+    if (!others.empty())
+        details.push_back(fmt::format("{}: {}.", own.empty() ? all : "Other bands", list_of(others, heap)));
+}
+
+void add_advice(std::vector<std::string>& details, const Holder& holder) {
+    details.emplace_back(advice_for(holder.cause));
+    const auto is_guess = [](const Step& step) { return step.module.ends_with('?') && !step.source.known(); };
+    if (std::ranges::any_of(holder.path, is_guess))
+        details.emplace_back("Build it with -g, and the path names source lines.");
+}
+
+/// For a leak whose holder is not known.
+void add_advice(std::vector<std::string>& details, const Leak& leak, const Analysis& run) {
+    const Heap& heap = *run.live_heap();
+    const Band& band = heap.bands[leak.suspects.front().band];
+    if (!band.stack.empty() && is_floated_out(heap.centres[band.stack.front()]))
+        details.push_back(fmt::format("{} {}", quote_name(heap.centres[band.stack.front()].label), floated_out_words));
+    const BandNote note = note_for(leak, heap);
+    details.push_back(fmt::format("{} {}", note.what, note.advice));
+    if (leak.kind == LeakKind::BuildUp)
+        details.emplace_back(
+            "A build-up is data that is all made before any is consumed. One strict pass runs in constant space.");
+    if (!run.profile().snapshots.empty()) {
+        details.emplace_back(
+            "The snapshots do not show what keeps it. heapscope retainers lists what they do show, and a longer run "
+            "gives better ones.");
+        return;
+    }
+    const auto* const info = band.name.as<Name::Info>();
+    const bool lacks_line = info != nullptr && info->table && !band.source.known() &&
+                            !info->table->closure_type.starts_with("CONSTR") && leak.suspects.front().is_own;
+    details.push_back(fmt::format("Next: {}", lacks_line ? "build it with -g, and the same profile names the line."
+                                                         : next_profile(heap.breakdown)));
+}
+
 Finding describe_leak(const Leak& leak, const Analysis& run, const SourceLookup& sources) {
     const Heap& heap = *run.live_heap();
     const Band& band = heap.bands[leak.suspects.front().band];
@@ -102,58 +156,16 @@ Finding describe_leak(const Leak& leak, const Analysis& run, const SourceLookup&
         finding.details.push_back(fmt::format("Made at {}{}", quote_name(Name::of_location(band.source)),
                                               code.empty() ? "." : ": " + quote_code(code)));
     }
-    const std::vector<const Holder*> holders = run.holders_of(leak);
-    const Holder* const holder = holders.empty() ? nullptr : holders.front();
-    if (holder != nullptr) {
-        const Finding kept = describe_holder(*holder);
-        finding.details.push_back((holder->growth ? "Between two snapshots, " : "") + kept.headline);
-        finding.details.insert(finding.details.end(), kept.details.begin(), kept.details.end());
-        const Step* const step = last_step_with_line(holder->path);
-        if (const std::string code = step != nullptr ? code_at(step->source, step->name, sources) : ""; !code.empty())
-            finding.details.push_back(fmt::format("What keeps it comes from {}: {}",
-                                                  quote_name(Name::of_location(step->source.file_and_line())),
-                                                  quote_code(code)));
-        for (const Holder* const other : std::span(holders).subspan(1))
-            finding.details.push_back("Also, " + describe_holder(*other).headline);
+    const std::vector<const Holder*> holders = run.holders_of_leak(leak);
+    if (!holders.empty()) add_holders(finding.details, holders, sources);
+    if (leak.suspects.size() > 1) add_bands(finding.details, leak, heap);
+    if (leak.doubt != Doubt::None) {
+        finding.details.emplace_back(doubt_words(leak.doubt));
+    } else if (!holders.empty()) {
+        add_advice(finding.details, *holders.front());
+    } else {
+        add_advice(finding.details, leak, run);
     }
-    std::vector<Suspect> own;
-    std::vector<Suspect> others;
-    for (const Suspect& suspect : leak.suspects) (suspect.is_own ? own : others).push_back(suspect);
-    if (leak.suspects.size() > 1 && !own.empty())
-        finding.details.push_back(fmt::format("From your own code: {}.", list_of(own, heap)));
-    if (leak.suspects.size() > 1 && !others.empty())
-        finding.details.push_back(fmt::format("{}: {}.",
-                                              !own.empty()                     ? "Other bands"
-                                              : leak.kind == LeakKind::BuildUp ? "Bands, each at its own peak"
-                                                                               : "Bands",
-                                              list_of(others, heap)));
-    if (leak.doubt != Doubt::None || holder != nullptr) {
-        finding.details.emplace_back(leak.doubt != Doubt::None ? doubt_words(leak.doubt) : advice_for(holder->cause));
-        const auto is_guess = [](const Step& step) { return step.module.ends_with('?') && !step.source.known(); };
-        if (leak.doubt == Doubt::None && std::ranges::any_of(holder->path, is_guess))
-            finding.details.emplace_back("Build it with -g, and the path names source lines.");
-        return finding;
-    }
-    if (!band.stack.empty() && is_floated_out(heap.centres[band.stack.front()]))
-        finding.details.push_back(
-            fmt::format("{} {}", quote_name(heap.centres[band.stack.front()].label), floated_out_words));
-    const BandNote note = note_for(leak, heap);
-    finding.details.push_back(fmt::format("{} {}", note.what, note.advice));
-    if (leak.kind == LeakKind::BuildUp)
-        finding.details.emplace_back(
-            "A build-up is data that is all made before any is consumed. One strict pass runs in constant space.");
-    const auto* const info = band.name.as<Name::Info>();
-    const bool lacks_line = info != nullptr && info->table && !band.source.known() &&
-                            !info->table->closure_type.starts_with("CONSTR") && leak.suspects.front().is_own;
-    if (!run.profile().snapshots.empty()) {
-        finding.details.emplace_back(
-            "The snapshots do not show what keeps it. heapscope retainers lists what they do show, and a longer run "
-            "gives better ones.");
-        return finding;
-    }
-    finding.details.push_back(fmt::format("Next: {}", lacks_line
-                                                          ? "build it with -g, and the same profile names the line."
-                                                          : next_profile(heap.breakdown)));
     return finding;
 }
 
@@ -233,7 +245,7 @@ Table table_of(std::string key, const std::string& label, const std::vector<Rule
             names.push_back(heap.bands[suspect.band].name.label());
             growths.push_back(std::round(suspect.growth));
         }
-        const std::vector<const Holder*> holders = run.holders_of(leak);
+        const std::vector<const Holder*> holders = run.holders_of_leak(leak);
         Finding finding = describe_finding(result, run, sources);
         if (leak.doubt == Doubt::None)
             finding.details.push_back(fmt::format("Confidence: {}. The growth is {} of the mean heap.", confidence,
@@ -266,11 +278,9 @@ std::string verdict_of(const Analysis& run, const LeakVerdict& leaks, const std:
     if (!failing.empty()) {
         const Leak& worst = *leaks.failing.front().leak;
         const std::string name = quote_name(heap->bands[worst.suspects.front().band].name);
-        const std::string where =
-            leaks.failing.size() > 1
-                ? fmt::format("{}; look first at {}", count_of(leaks.failing.size(), "finding"), name)
-            : worst.suspects.size() > 1 ? name + " and others"
-                                        : name;
+        std::string where = worst.suspects.size() > 1 ? name + " and others" : name;
+        if (leaks.failing.size() > 1)
+            where = fmt::format("{}; look first at {}", count_of(leaks.failing.size(), "finding"), name);
         const auto& threads = leaks.failing.front().resource;
         return fmt::format("{}: {} in {}.{}",
                            worst.kind == LeakKind::BuildUp ? "Memory builds up" : "Memory keeps growing",
@@ -284,12 +294,11 @@ std::string verdict_of(const Analysis& run, const LeakVerdict& leaks, const std:
                          static_cast<std::size_t>(std::ranges::count(
                              leaks.observed, Doubt::None, [](const RuleResult& result) { return result.leak->doubt; }));
     const std::string censuses = count_of(heap->censuses.size(), !run.profile().heap ? "major collection" : "census");
-    const std::string found =
-        excused > 0 ? fmt::format(", apart from {} that the rules let pass", count_of(excused, "finding"))
-        : !leaks.observed.empty()
-            ? fmt::format(" in {}, but {} to look at", censuses, count_of(leaks.observed.size(), "observation"))
-            : fmt::format(": in {}, nothing keeps growing by {} or more", censuses,
-                          format_bytes(run.leaks().least_growth));
+    std::string found = leaks.observed.empty() ? fmt::format(": in {}, nothing keeps growing by {} or more", censuses,
+                                                             format_bytes(run.leaks().least_growth))
+                                               : fmt::format(" in {}, but {} to look at", censuses,
+                                                             count_of(leaks.observed.size(), "observation"));
+    if (excused > 0) found = fmt::format(", apart from {} that the rules let pass", count_of(excused, "finding"));
     return fmt::format("No leak{}. {}", found,
                        run.profile().resident.empty() ? "This covers the Haskell heap only, and not memory from malloc."
                                                       : "This covers memory outside the Haskell heap too.");

@@ -37,18 +37,6 @@ Finding describe_thread_leak(const ThreadGroup& group) {
     return finding;
 }
 
-/// In how many bytes the objects behind foreign pointers have grown.
-double growth_of_finalisers(const Analysis& run) {
-    double growth = 0;
-    if (!run.profile().heap) return growth;
-    for (const BandId id : run.profile().heap->bands.ids()) {
-        const std::string& text = run.profile().heap->bands[id].name.text();
-        if (text == "WEAK" || text.starts_with("C_FINALIZER_LIST"))
-            growth += run.heap_figures().bands[id].fitted_growth;
-    }
-    return growth;
-}
-
 }  // namespace
 
 Table describe_threads(const Profile& run) {
@@ -81,9 +69,8 @@ Finding describe_resource_leak(const ResourceLeak& leak, const Analysis& run) {
     Finding finding{fmt::format("Memory outside the Haskell heap keeps growing, by {} since {} ({}/s).",
                                 format_bytes(leak.growth), format_seconds(leak.since),
                                 format_bytes(leak.growth / (leak.until - leak.since)))};
-    constexpr double telling_growth = 4096;
     finding.details.emplace_back(
-        growth_of_finalisers(run) >= telling_growth
+        run.profile().heap && do_finalisers_grow(*run.profile().heap, run.heap_figures())
             ? "Weak pointers and finalisers grow in the heap too, so this is most likely memory behind ForeignPtrs "
               "that are still reachable. heapscope retainers --of WEAK shows what keeps them."
             : "No finalisers pile up in the heap, so this is most likely memory from malloc or a C library that is "

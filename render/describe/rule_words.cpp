@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "parsers/unicode.h"
-#include "render/describe/diff.h"
+#include "render/describe/figure_words.h"
 #include "render/describe/leaks.h"
 #include "render/document/rich_text.h"
 #include "render/text/words.h"
@@ -14,10 +14,11 @@ namespace {
 Finding finding_of(const RuleResult& result, const Analysis& run) {
     if (result.rule == Rule::Data) return {printable(result.reason) + "."};
     if (result.resource && !result.leak) return describe_finding(result, run);
-    if (result.rule == Rule::Leak)
-        return !result.leak                      ? Finding{"Nothing in the Haskell heap keeps growing."}
-               : result.verdict == Verdict::Pass ? Finding{leak_headline(*result.leak, *run.live_heap())}
-                                                 : describe_finding(result, run);
+    if (result.rule == Rule::Leak) {
+        if (!result.leak) return {"Nothing in the Haskell heap keeps growing."};
+        return result.verdict == Verdict::Pass ? Finding{leak_headline(*result.leak, *run.live_heap())}
+                                               : describe_finding(result, run);
+    }
 
     const Unit unit = unit_of(result.figure);
     const std::string limit = format_value(result.limit, unit);
@@ -36,7 +37,7 @@ Finding finding_of(const RuleResult& result, const Analysis& run) {
             "The runs differ too much among themselves. Make the workload repeatable, leave out an odd baseline, or "
             "give at least three runs on each side.");
     if (const auto& culprit = result.culprit; culprit && result.verdict != Verdict::Pass) {
-        const Unit part = !result.baseline ? unit : unit == Unit::Time ? Unit::TimeChange : Unit::SizeChange;
+        const Unit part = result.baseline ? change_in(unit) : unit;
         finding.details.push_back(
             fmt::format("{}: {} ({}){}.", result.baseline ? "Most to blame" : "The largest part",
                         quote_name(culprit->key), format_value(culprit->amount, part),

@@ -27,8 +27,7 @@ Tone tone_of(Verdict verdict) {
 
 std::string coverage_of(const Analysis& run) {
     std::vector<std::string> parts;
-    if (const Heap* const heap = run.live_heap();
-        heap != nullptr && !heap->bands.empty() && heap->bands.back().name.is_remainder()) {
+    if (const Heap* const heap = run.live_heap(); heap != nullptr && heap->has_remainder()) {
         const std::size_t selected = heap->bands.size() - 1;
         parts.push_back(
             fmt::format("in the selected {} of {}", selected, count_of(selected + heap->bands.back().count(), "band")));

@@ -31,11 +31,9 @@ std::string aside(std::optional<double> figure, Format format, std::string_view 
 }
 
 Nested memory_object(const MemoryAccount& account) {
-    Table table{.rows = {{}}};
-    for (const MemoryPart part : memory_parts) {
+    Table table{.rows = {Row(account.parts.begin(), account.parts.end())}};
+    for (const MemoryPart part : memory_parts)
         table.columns.push_back({std::string(words_for(part).key), "", Unit::Size});
-        table.rows.front().emplace_back(account.parts.at(static_cast<std::size_t>(part)));
-    }
     return {std::make_shared<const Table>(std::move(table)), true};
 }
 
@@ -64,14 +62,16 @@ Table history_table(const MemoryHistory& memory) {
     for (std::size_t i = 0; i < memory.over_time.size(); ++i) {
         const MemoryAccount& account = memory.over_time[i];
         if (i % (1 + memory.over_time.size() / most_rows) != 0 && account.time != memory.peak->time) continue;
-        Row& row = table.rows.emplace_back(Row{account.time});
+        Row row{account.time};
         row.insert(row.end(), account.parts.begin(), account.parts.end());
+        table.rows.push_back(std::move(row));
     }
     return table;
 }
 
 std::string generation_words(std::size_t number, std::size_t count) {
-    return fmt::format("{}{}", number, number + 1 == count ? " (major)" : number == 0 ? " (minor)" : "");
+    if (number + 1 == count) return fmt::format("{} (major)", number);
+    return number == 0 ? "0 (minor)" : std::to_string(number);
 }
 
 Table generation_table(const RuntimeFigures& figures) {

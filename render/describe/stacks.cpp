@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "render/describe/cost_cells.h"
 #include "render/document/rich_text.h"
 #include "render/text/cost_words.h"
@@ -10,26 +12,33 @@
 namespace heapscope {
 namespace {
 
-Table frame_table(const CallTree& tree, const std::vector<Frame>& frames, Metric metric, bool indented) {
-    Table table{.columns = {{"depth", "", Unit::Count},
-                            {"name"},
-                            {"", "Stack", indented ? Unit::Indented : Unit::Name},
-                            {"module", "Module", Unit::Source, 2},
-                            {"inherited_percent", "Total", Unit::Percent},
-                            {"percent", "Own", Unit::Percent},
-                            {"source", "Source", Unit::Source, 1}}};
-    for (const Frame& frame : frames) {
-        constexpr std::uint32_t deepest_indent = 24;
-        const CostCentre centre =
-            frame.centre == no_id ? CostCentre{frame_label(frame, tree)} : tree.centres[frame.centre];
-        const std::string indent = !indented ? ""
-                                   : frame.depth <= deepest_indent
-                                       ? std::string(frame.depth, ' ')
-                                       : fmt::format("{:>{}} ", frame.depth, deepest_indent);
-        table.rows.push_back({frame.depth, centre.label, indent + centre.name(), module_of(centre),
-                              percent(tree, frame.total, metric), percent(tree, frame.self, metric), centre.source});
-    }
-    return table;
+Row frame_row(const Frame& frame, const CallTree& tree, Metric metric, bool indented) {
+    constexpr std::uint32_t deepest_indent = 24;
+    const CostCentre centre = frame.centre == no_id ? CostCentre{frame_label(frame, tree)} : tree.centres[frame.centre];
+    std::string indent;
+    if (indented)
+        indent = frame.depth <= deepest_indent ? std::string(frame.depth, ' ')
+                                               : fmt::format("{:>{}} ", frame.depth, deepest_indent);
+    return {frame.depth,
+            centre.label,
+            indent + centre.name(),
+            module_of(centre),
+            percent(tree, frame.total, metric),
+            percent(tree, frame.self, metric),
+            centre.source};
+}
+
+Table frame_table(const CallTree& tree, std::vector<Frame> frames, Metric metric, bool indented) {
+    return {.columns = {{"depth", "", Unit::Count},
+                        {"name"},
+                        {"", "Stack", indented ? Unit::Indented : Unit::Name},
+                        {"module", "Module", Unit::Source, 2},
+                        {"inherited_percent", "Total", Unit::Percent},
+                        {"percent", "Own", Unit::Percent},
+                        {"source", "Source", Unit::Source, 1}},
+            .rows = Rows::of(std::move(frames), [&tree, metric, indented](const Frame& frame) {
+                return frame_row(frame, tree, metric, indented);
+            })};
 }
 
 }  // namespace
@@ -46,12 +55,13 @@ void add_hottest_path(Section& section, const CallTree& tree, std::vector<Frame>
     section.tables.back().key = "hottest_path";
 
     keep_tail(12);
-    const bool long_path = path.size() < length;
-    Table shown = frame_table(tree, path, metric, false);
-    if (long_path)
-        shown.rows.insert(
-            shown.rows.begin() + head,
-            Row{{}, {}, fmt::format("({})", count_of(length - path.size(), "more frame")), {}, {}, {}, {}});
+    Table shown = frame_table(tree, {}, metric, false);
+    for (const Frame& frame : path) {
+        if (std::cmp_equal(shown.rows.size(), head) && path.size() < length)
+            shown.rows.push_back(
+                {{}, {}, fmt::format("({})", count_of(length - path.size(), "more frame")), {}, {}, {}, {}});
+        shown.rows.push_back(frame_row(frame, tree, metric, false));
+    }
     shown.label = fmt::format("The hottest path by {}, from the root", metric_words(metric));
     section.tables.push_back(std::move(shown));
 }
@@ -80,9 +90,8 @@ void add_calls(Section& section, const CallTree& tree, const Calls& calls) {
     add("callees", fmt::format("Called by {}, with all that they call", name), calls.callees);
 }
 
-void add_frames(Section& section, const CallTree& tree, const std::vector<Frame>& frames, Metric metric,
-                Direction direction) {
-    Table table = frame_table(tree, frames, metric, true);
+void add_frames(Section& section, const CallTree& tree, std::vector<Frame> frames, Metric metric, Direction direction) {
+    Table table = frame_table(tree, std::move(frames), metric, true);
     table.key = "tree";
     table.label = fmt::format(fmt::runtime(direction == Direction::TopDown ? "Stacks by {}, from the root"
                                                                            : "Where the {} goes, and then the callers"),

@@ -9,7 +9,6 @@ namespace heapscope {
 
 void add_hottest_path(Section& section, const CallTree& tree, std::vector<Frame> path, Metric metric);
 void add_calls(Section& section, const CallTree& tree, const Calls& calls);
-void add_frames(Section& section, const CallTree& tree, const std::vector<Frame>& frames, Metric metric,
-                Direction direction);
+void add_frames(Section& section, const CallTree& tree, std::vector<Frame> frames, Metric metric, Direction direction);
 
 }  // namespace heapscope

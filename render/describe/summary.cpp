@@ -1,6 +1,5 @@
 #include "render/describe/summary.h"
 
-#include "parsers/error.h"
 #include "render/describe/costs.h"
 #include "render/describe/events.h"
 #include "render/describe/heap.h"
@@ -40,10 +39,7 @@ Section describe_tree(const Analysis& run, const SummaryRequest& request) {
 Document describe_summary(const Analysis& run, const SummaryRequest& request) {
     const Profile& profile = run.profile();
     const TreeQuery& query = request.query;
-    if (!profile.tree && (request.tree || !request.calls.empty()))
-        throw Error(
-            "{}: this has no time profile, so it has no stacks to show; +RTS -p gives one, in a build with -prof",
-            profile.file);
+    if (request.tree || !request.calls.empty()) require_tree(profile);
 
     Document document = start_document(profile, "summary");
     std::vector<Section>& sections = document.sections;

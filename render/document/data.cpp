@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "parsers/error.h"
 #include "parsers/strings.h"
@@ -54,21 +55,24 @@ void write_json_row(IndentedJson& json, const Table& table, const Row& row) {
 void JsonValue::operator()(const Nested& nested) const {
     const auto write_row = [&](const Row& row) { write_json_row(json, *nested.table, row); };
     if (nested.is_one) {
-        write_row(nested.table->rows.front());
+        write_row(nested.table->rows[0]);
     } else {
-        json.array(nested.table->rows, write_row);
+        json.array(nested.table->rows.all(), write_row);
     }
 }
 // NOLINTEND(misc-no-recursion)
 
-void write_members(IndentedJson& json, const Section& section) {
+void write_members(IndentedJson& json, const Section& section, Batched& out) {
     for (const Fact& fact : section.facts) write_member(json, fact.field, fact.value);
     if (!section.remarks.empty())
         json.key("remarks").array(section.remarks, [&](const std::string& remark) { json.text(plain_text(remark)); });
     for (const Table& table : section.tables) {
         if (table.key.empty()) continue;
-        const auto write_row = [&](const Row& row) { write_json_row(json, table, row); };
-        json.key(table.key).array(table.rows, write_row);
+        const auto write_row = [&](const Row& row) {
+            write_json_row(json, table, row);
+            out << json.take();
+        };
+        json.key(table.key).array(table.rows.all(), write_row);
         if (table.rest) {
             json.key(table.key + "_rest");
             write_row(*table.rest);
@@ -91,14 +95,14 @@ struct CsvValue {
     }
 };
 
-std::string table_as_csv(const Table& table) {
-    std::string out;
+void write_csv_table(const Table& table, const Sink& sink) {
+    Batched out(sink);
     const auto write_row = [&](auto cell_of) {
-        std::vector<std::string> cells;
+        std::string_view comma;
         for (std::size_t i = 0; i < table.columns.size(); ++i) {
-            if (!table.columns[i].key.empty()) cells.push_back(cell_of(i));
+            if (!table.columns[i].key.empty()) out << std::exchange(comma, ",") << cell_of(i);
         }
-        out += fmt::format("{}\n", fmt::join(cells, ","));
+        out << "\n";
     };
     const auto write_values = [&](const Row& row) {
         write_row([&](std::size_t i) {
@@ -106,9 +110,9 @@ std::string table_as_csv(const Table& table) {
         });
     };
     write_row([&](std::size_t i) { return table.columns[i].key; });
-    std::ranges::for_each(table.rows, write_values);
+    std::ranges::for_each(table.rows.all(), write_values);
     if (table.rest) write_values(*table.rest);
-    return out;
+    out.flush();
 }
 
 std::string facts_as_csv(const Document& document) {
@@ -125,7 +129,8 @@ std::string facts_as_csv(const Document& document) {
 
 }  // namespace
 
-std::string write_json(const Document& document) {
+void write_json(const Document& document, const Sink& sink) {
+    Batched out(sink);
     IndentedJson json;
     json.object([&] {
         json.key("schema").integer(schema_version);
@@ -134,13 +139,14 @@ std::string write_json(const Document& document) {
         if (!document.verdict.empty()) json.key("headline").text(plain_text(document.verdict));
         for (const Section& section : document.sections) {
             if (section.key.empty()) {
-                write_members(json, section);
+                write_members(json, section, out);
             } else {
-                json.key(section.key).object([&] { write_members(json, section); });
+                json.key(section.key).object([&] { write_members(json, section, out); });
             }
         }
     });
-    return json.take() + "\n";
+    out << json.take() << "\n";
+    out.flush();
 }
 
 std::string csv_text(std::string_view text) {
@@ -153,18 +159,22 @@ std::string csv_text(std::string_view text) {
     return wrapped + '"';
 }
 
-std::string write_csv(const Document& document, const std::string& table_key) {
+void write_csv(const Document& document, const std::string& table_key, const Sink& sink) {
     std::vector<std::string> keys;
     for (const Section& section : document.sections) {
         for (const Table& table : section.tables) {
             if (table.key.empty()) continue;
             keys.push_back(section.key.empty() ? table.key : section.key + "." + table.key);
-            if (table_key.empty() || table_key == table.key || table_key == keys.back()) return table_as_csv(table);
+            if (table_key.empty() || table_key == table.key || table_key == keys.back()) {
+                write_csv_table(table, sink);
+                return;
+            }
         }
     }
-    if (table_key.empty() || table_key == "totals") return facts_as_csv(document);
     keys.emplace_back("totals");
-    throw Error("--table {}: this result has no such table; it has {}", table_key, fmt::join(keys, ", "));
+    if (!table_key.empty() && table_key != keys.back())
+        throw Error("--table {}: this result has no such table; it has {}", table_key, fmt::join(keys, ", "));
+    sink(facts_as_csv(document));
 }
 
 }  // namespace heapscope

@@ -9,23 +9,20 @@
 namespace heapscope {
 namespace {
 
-void fill(GridColumn& column, const Table& table, std::size_t index, std::size_t rows, std::size_t name_width) {
-    std::vector<const Value*> values;
-    for (std::size_t row = 0; row < rows; ++row) values.push_back(&table.rows[row][index]);
-    if (table.rest) values.push_back(&(*table.rest)[index]);
-
+void add_cell(GridColumn& column, const Value& value) {
     const Unit unit = column.field.unit;
-    column.cells.clear();
     if (unit == Unit::Name || unit == Unit::Source) {
-        std::vector<Name> names;
-        for (const Value* value : values) names.push_back(name_of(*value, unit));
-        column.cells = shorten_names(names, static_cast<double>(name_width), terminal_width);
+        column.names.push_back(name_of(value, unit));
     } else {
-        for (const Value* value : values) {
-            const std::string text = format_value(*value, unit);
-            column.cells.push_back(
-                unit == Unit::Indented ? cut_to_width(text, static_cast<double>(name_width), terminal_width) : text);
-        }
+        column.cells.push_back(format_value(value, unit));
+    }
+}
+
+void fit(GridColumn& column, std::size_t name_width) {
+    const auto room = static_cast<double>(name_width);
+    if (!column.names.empty()) column.cells = shorten_names(column.names, room, width_in_columns);
+    if (column.field.unit == Unit::Indented) {
+        for (std::string& cell : column.cells) cell = cut_to_width(cell, room, width_in_columns);
     }
     column.width = columns_of(column.field.label);
     for (const std::string& cell : column.cells) column.width = std::max(column.width, columns_of(cell));
@@ -35,17 +32,22 @@ void fill(GridColumn& column, const Table& table, std::size_t index, std::size_t
 
 std::vector<GridColumn> grid_of(const Table& table, std::size_t name_width, std::size_t most_rows) {
     std::vector<GridColumn> grid;
-    for (std::size_t index = 0; index < table.columns.size(); ++index) {
-        if (table.columns[index].label.empty()) continue;
-        GridColumn column{.field = table.columns[index], .index = index};
-        fill(column, table, index, std::min(most_rows, table.rows.size()), name_width);
-        if (!std::ranges::all_of(column.cells, &std::string::empty)) grid.push_back(std::move(column));
-    }
+    for (const Field& field : table.columns) grid.push_back({field});
+    const auto add_row = [&](const Row& row) {
+        for (std::size_t i = 0; i < grid.size(); ++i) {
+            if (!grid[i].field.label.empty()) add_cell(grid[i], row[i]);
+        }
+    };
+    for (std::size_t i = 0; i < std::min(most_rows, table.rows.size()); ++i) add_row(table.rows[i]);
+    if (table.rest) add_row(*table.rest);
+    for (GridColumn& column : grid) fit(column, name_width);
+    std::erase_if(grid,
+                  [](const GridColumn& column) { return std::ranges::all_of(column.cells, &std::string::empty); });
     return grid;
 }
 
-void narrow(GridColumn& column, const Table& table, std::size_t width) {
-    if (column.width > width) fill(column, table, column.index, column.cells.size() - (table.rest ? 1 : 0), width);
+void narrow(GridColumn& column, std::size_t width) {
+    if (column.width > width) fit(column, width);
 }
 
 }  // namespace heapscope

@@ -9,7 +9,7 @@ namespace heapscope {
 
 struct GridColumn {
     Field field;
-    std::size_t index = 0;           // among the table's columns
+    std::vector<Name> names;         // whole, if the cells are shortened names
     std::vector<std::string> cells;  // the rows, then the rest
     std::size_t width = 0;           // in terminal columns, heading included
 
@@ -27,6 +27,6 @@ struct GridColumn {
                                               std::size_t most_rows = SIZE_MAX);
 
 /// Shortens a column of names further.
-void narrow(GridColumn& column, const Table& table, std::size_t width);
+void narrow(GridColumn& column, std::size_t width);
 
 }  // namespace heapscope

@@ -41,7 +41,10 @@ std::string markdown_of(std::string_view text) { return format_rich_text(text, e
 /// A table is split at its bars before code spans are read, and a browser runs plain spaces together.
 std::string code_in_table(std::string_view text, bool indented) {
     std::string result;
-    for (const char c : code(text)) result += c == '|' ? "\\|" : c == ' ' && indented ? "\u00A0" : std::string(1, c);
+    for (const char c : code(text)) {
+        if (c == '|') result += '\\';
+        result += c == ' ' && indented ? "\u00A0" : std::string(1, c);
+    }
     return result;
 }
 

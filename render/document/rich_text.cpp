@@ -32,7 +32,6 @@ std::string format_number(double number, Unit unit) {
     switch (unit) {
         case Unit::Size: return format_bytes(number);
         case Unit::SizeChange: return sign + format_bytes(number);
-        case Unit::BytesPerSecond: return format_bytes(number) + "/s";
         case Unit::ByteSeconds: return format_bytes(number) + "·s";
         case Unit::Time: return format_seconds(number);
         case Unit::TimeChange: return sign + format_seconds(number);
@@ -51,11 +50,11 @@ std::string format_number(double number, Unit unit) {
 std::string quote_name(const Name& name) {
     const auto* const stack = name.as<Name::Stack>();
     const bool has_callers = stack != nullptr && stack->frames.size() > 1;  // and those say little
-    return name_mark + shorten_names({name}, has_callers ? 40 : 70, terminal_width).front() + name_mark;
+    return name_mark + shorten_names({name}, has_callers ? 40 : 70, width_in_columns).front() + name_mark;
 }
 
 std::string quote_code(std::string_view line) {
-    return name_mark + cut_to_width(line, 160, terminal_width) + name_mark;
+    return name_mark + cut_to_width(line, 160, width_in_columns) + name_mark;
 }
 
 Name name_of(const Value& value, Unit unit) {
@@ -89,7 +88,7 @@ std::string format_value(const Value& value, Unit unit) {
         std::string operator()(const std::vector<double>& series) const { return sparkline(series); }
         std::string operator()(const Nested& nested) const {
             std::vector<std::string> names;
-            for (const Row& row : nested.table->rows) {
+            for (const Row& row : nested.table->rows.all()) {
                 if (const auto* const text = std::get_if<std::string>(&row.front().content)) names.push_back(*text);
             }
             return (*this)(names);

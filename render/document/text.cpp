@@ -27,7 +27,7 @@ std::size_t room_for(const GridColumn& column, std::size_t name_width) {
 }
 
 /// Drops expendable columns until the names have fair room, then shortens the names to what is left.
-void fit_to_width(std::vector<GridColumn>& grid, const Table& table, std::size_t width) {
+void fit_to_width(std::vector<GridColumn>& grid, std::size_t width) {
     const auto needed = [&](std::size_t name_width) {
         std::size_t total = 0;
         for (const GridColumn& column : grid)
@@ -44,7 +44,7 @@ void fit_to_width(std::vector<GridColumn>& grid, const Table& table, std::size_t
     std::size_t name_width = width;
     while (name_width > 8 && needed(name_width) > width) --name_width;
     for (GridColumn& column : grid) {
-        if (column.holds_names()) narrow(column, table, room_for(column, name_width));
+        if (column.holds_names()) narrow(column, room_for(column, name_width));
     }
 }
 
@@ -134,7 +134,7 @@ private:
     void write_grid(const Table& table) {
         std::vector<GridColumn> grid = grid_of(table, 90);
         if (grid.empty()) return;
-        fit_to_width(grid, table, terminal_.width);
+        fit_to_width(grid, terminal_.width);
         const auto write_row = [&](auto cell_of, std::string_view style) {
             std::string row;
             for (const GridColumn& column : grid) {

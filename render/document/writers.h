@@ -4,6 +4,7 @@
 #include <string>
 
 #include "render/document/document.h"
+#include "render/sink.h"
 
 namespace heapscope {
 
@@ -18,10 +19,10 @@ struct Terminal {
 /// GitHub's flavour. Tables lose rows, and say so, until the whole fits in one comment.
 [[nodiscard]] std::string write_markdown(const Document& document);
 
-[[nodiscard]] std::string write_json(const Document& document);
+void write_json(const Document& document, const Sink& sink);
 
 /// CSV holds one table: the one with this key, the facts for `totals`, or the first if the key is empty.
-[[nodiscard]] std::string write_csv(const Document& document, const std::string& table_key);
+void write_csv(const Document& document, const std::string& table_key, const Sink& sink);
 
 [[nodiscard]] std::string write_junit(const Document& document);
 /// GitHub's workflow commands. `source_root` is put before the paths that GHC gives.

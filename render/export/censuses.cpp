@@ -27,12 +27,6 @@ std::vector<std::string> hp_names(const Heap& heap) {
     return names;
 }
 
-std::string hp_string(std::string_view text) {
-    std::string doubled;
-    for (const char c : printable(text.substr(0, 1500))) doubled.append(c == '"' ? 2 : 1, c);
-    return doubled;
-}
-
 }  // namespace
 
 void write_heap_csv(const Heap& heap, std::span<const Census> censuses, const Sink& sink) {
@@ -52,8 +46,7 @@ void write_hp(const Profile& profile, std::span<const Census> censuses, const Si
     const Heap& heap = *profile.heap;
     const std::vector<std::string> names = hp_names(heap);
     Batched out(sink);
-    out << "JOB \"" << hp_string(profile.run.command) << "\"\nDATE \"" << hp_string(profile.run.date) << export_mark
-        << "\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n";
+    out << write_hp_header(profile.run.command, profile.run.date, export_mark);
     const auto write_sample = [&](const Census& census) {
         const std::string time = fmt::format("{:.6f}\n", census.time);
         out << "BEGIN_SAMPLE " << time;

@@ -11,31 +11,6 @@
 
 namespace heapscope {
 
-/// Gathers small pieces for a sink.
-class Batched {
-public:
-    explicit Batched(const Sink& sink) : sink_(sink) {}
-
-    Batched& operator<<(std::string_view piece) {
-        constexpr std::size_t batch = 128 << 10;
-        text_ += piece;
-        if (text_.size() >= batch) flush();
-        return *this;
-    }
-    Batched& operator<<(std::int64_t number) {
-        const fmt::format_int digits(number);
-        return *this << std::string_view(digits.data(), digits.size());
-    }
-    void flush() {
-        sink_(text_);
-        text_.clear();
-    }
-
-private:
-    const Sink& sink_;
-    std::string text_;
-};
-
 /// Makes whole numbers of estimated costs, such that their sum is still the whole of the estimates.
 class Rounder {
 public:

@@ -23,11 +23,9 @@ void write_speedscope_profile(const StackExport& stacks, Metric metric, Batched&
 
     const bool timed = metric == Metric::Time && tree.tick > 0;
     const double scale = timed ? std::round(tree.tick * 1e6) : 1;
+    const char* const untimed_unit = metric == Metric::Allocation ? "bytes" : "none";
     out << R"({"type":"evented","name":")" << (stacks.is_heap ? "live heap" : metric_words(metric)) << R"(","unit":")"
-        << (timed                          ? "microseconds"
-            : metric == Metric::Allocation ? "bytes"
-                                           : "none")
-        << R"(","startValue":0,"events":[)";
+        << (timed ? "microseconds" : untimed_unit) << R"(","startValue":0,"events":[)";
     Rounder round;
     std::int64_t now = 0;
     std::size_t id = 0;

@@ -49,7 +49,7 @@ void write_rich_text(CompactJson& json, std::string_view rich_text) {
 void write_table(CompactJson& json, const Table& table) {
     std::vector<std::size_t> shown;
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
-        const bool filled = std::ranges::any_of(table.rows, [i](const Row& row) { return !row[i].empty(); });
+        const bool filled = std::ranges::any_of(table.rows.all(), [i](const Row& row) { return !row[i].empty(); });
         if (filled && !table.columns[i].label.empty()) shown.push_back(i);
     }
     const auto write_row = [&](const Row& row) {
@@ -64,7 +64,7 @@ void write_table(CompactJson& json, const Table& table) {
                 json.key("kind").text(kind_of(column.unit));
             });
         });
-        json.key("rows").array(table.rows, write_row);
+        json.key("rows").array(table.rows.all(), write_row);
         if (!table.rest) return;
         json.key("rest");
         write_row(*table.rest);

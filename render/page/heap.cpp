@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "analysis/heap/courses.h"
+#include "analysis/heap/deltas.h"
 #include "analysis/heap/grouping.h"
 #include "analysis/stable_key.h"
 #include "render/describe/band_notes.h"
@@ -28,11 +28,12 @@ void write_clock(CompactJson& json, Clock clock) {
     json.key("clockLabel").text(clock_words(clock));
 }
 
-std::vector<BandId> bands_with_room(const Heap& heap, const HeapFigures& figures, Room room) {
-    std::vector<BandId> bands = rank_by_importance(heap, figures, room.of(most_bands));
+std::vector<BandId> bands_with_room(const Heap& heap, const HeapFigures& figures, Allowance allowance) {
+    std::vector<BandId> bands = rank_by_importance(heap, figures, allowance.of(most_bands));
     std::size_t bytes = 0;
     std::erase_if(bands, [&](BandId id) {
-        return (bytes += std::min(heap.bands[id].name.text().size(), longest_band_name)) > room.of(most_name_bytes);
+        return (bytes += std::min(heap.bands[id].name.text().size(), longest_band_name)) >
+               allowance.of(most_name_bytes);
     });
     return bands;
 }
@@ -81,7 +82,7 @@ std::vector<std::size_t> points_to_draw(const Layers& layers, std::size_t stretc
 void write_names(CompactJson& json, const Bands& bands, const std::vector<BandId>& ids, Breakdown breakdown) {
     std::vector<Name> names;
     for (const BandId id : ids) names.push_back(bands[id].name);
-    const std::vector<std::string> labels = shorten_names(names, label_width, terminal_width);
+    const std::vector<std::string> labels = shorten_names(names, label_width, width_in_columns);
     std::vector<BandNote> notes;
     json.key("by").text(option_word(breakdown));
     json.key("label").text(breakdown_words(breakdown));
@@ -116,9 +117,9 @@ void write_grouping(CompactJson& json, const Heap& heap, const std::vector<BandI
     });
 }
 
-void write_censuses(CompactJson& json, const Heap& heap, const Courses& courses) {
+void write_censuses(CompactJson& json, const Heap& heap, const BandDeltas& deltas) {
     const auto write_each = [&](const char* key, auto value_of) {
-        json.key(key).array(courses.censuses,
+        json.key(key).array(deltas.censuses,
                             [&](std::size_t i) { json.number(static_cast<double>(value_of(heap.censuses[i]))); });
     };
     write_clock(json, heap.clock);
@@ -127,7 +128,7 @@ void write_censuses(CompactJson& json, const Heap& heap, const Courses& courses)
     write_each("times", std::mem_fn(&Census::time));
     if (heap.censuses.front().mutator_time) write_each("runningTimes", std::mem_fn(&Census::running_time));
     write_each("totals", std::mem_fn(&Census::total));
-    json.key("changes").array(courses.changes, [&](const std::vector<SizeChange>& changes) {
+    json.key("changes").array(deltas.changes, [&](const std::vector<SizeChange>& changes) {
         std::uint32_t last = 0;
         json.array(changes, [&](const SizeChange& change) {
             json.integer(change.census - std::exchange(last, change.census));
@@ -142,7 +143,7 @@ void write_band_holders(CompactJson& json, const Analysis& run, const std::vecto
     std::map<BandId, std::vector<const Holder*>> of_leaks;
     for (const auto* const leaks : {&run.leaks().observations, &run.leaks().leaks}) {
         for (const Leak& leak : *leaks) {
-            const std::vector<const Holder*> holders = run.holders_of(leak);
+            const std::vector<const Holder*> holders = run.holders_of_leak(leak);
             for (const Suspect& suspect : leak.suspects) of_leaks[suspect.band] = holders;
         }
     }
@@ -150,7 +151,7 @@ void write_band_holders(CompactJson& json, const Analysis& run, const std::vecto
         for (std::size_t row = 0; row < listed.size(); ++row) {
             std::vector<const Holder*> holders = of_leaks[listed[row]];
             if (holders.empty() && row < bands_with_holders)
-                holders = run.holders_of(stable_key(run.drawn_heap().bands[listed[row]].name), fair_part);
+                holders = run.holders_of_key(stable_key(run.drawn_heap().bands[listed[row]].name), fair_part);
             if (holders.empty()) continue;
             json.key(std::to_string(row)).array(holders, [&](const Holder* holder) {
                 write_rich_text(json, describe_holder(*holder).headline);
@@ -161,10 +162,12 @@ void write_band_holders(CompactJson& json, const Analysis& run, const std::vecto
 
 }  // namespace
 
-void write_heap(CompactJson& json, const Analysis& run, const HeapPair* pair, const Alignment* alignment, Room room) {
+void write_heap(CompactJson& json, const Analysis& run, const HeapPair* pair, const Alignment* alignment,
+                Allowance allowance) {
     const Heap& heap = run.drawn_heap();
     const HeapFigures& figures = run.drawn_figures();
-    const Courses courses = courses_of(heap, bands_with_room(heap, figures, room), room.of(most_changes));
+    const BandDeltas deltas =
+        band_deltas_of(heap, bands_with_room(heap, figures, allowance), allowance.of(most_changes));
     const std::map<BandId, Colour> colours = colours_of(run, pair, alignment);
     const auto count_of_bands = [&](bool of_remainder) {
         std::size_t count = 0;
@@ -172,11 +175,11 @@ void write_heap(CompactJson& json, const Analysis& run, const HeapPair* pair, co
         return count;
     };
     json.object([&] {
-        write_censuses(json, heap, courses);
-        json.key("unlisted").number(static_cast<double>(count_of_bands(false) - courses.bands.size()));
+        write_censuses(json, heap, deltas);
+        json.key("unlisted").number(static_cast<double>(count_of_bands(false) - deltas.bands.size()));
         json.key("filteredOut").number(static_cast<double>(count_of_bands(true)));
-        if (courses.censuses.size() < heap.censuses.size()) {
-            json.key("wholeRun").array(courses.bands, [&](BandId id) {
+        if (deltas.censuses.size() < heap.censuses.size()) {
+            json.key("wholeRun").array(deltas.bands, [&](BandId id) {
                 const BandFigures& band = figures.bands[id];
                 json.numbers(std::array{static_cast<double>(band.peak), band.mean, band.fitted_growth});
             });
@@ -184,15 +187,15 @@ void write_heap(CompactJson& json, const Analysis& run, const HeapPair* pair, co
         }
         json.key("palette").array(fills_of(Palette::Colour), [&](Fill fill) { write_colour(json, fill.colour); });
         json.key("colours").object([&] {
-            for (std::size_t row = 0; row < courses.bands.size(); ++row) {
-                if (const auto known = colours.find(courses.bands[row]); known != colours.end())
+            for (std::size_t row = 0; row < deltas.bands.size(); ++row) {
+                if (const auto known = colours.find(deltas.bands[row]); known != colours.end())
                     write_colour(json.key(std::to_string(row)), known->second);
             }
         });
-        if (!run.profile().snapshots.empty()) write_band_holders(json.key("holders"), run, courses.bands);
+        if (!run.profile().snapshots.empty()) write_band_holders(json.key("holders"), run, deltas.bands);
         json.key("groupings").array([&] {
-            json.object([&] { write_names(json, heap.bands, courses.bands, heap.breakdown); });
-            for (const Breakdown by : possible_groupings(heap)) write_grouping(json, heap, courses.bands, by);
+            json.object([&] { write_names(json, heap.bands, deltas.bands, heap.breakdown); });
+            for (const Breakdown by : possible_groupings(heap)) write_grouping(json, heap, deltas.bands, by);
         });
     });
 }
@@ -201,7 +204,7 @@ void write_chart(CompactJson& json, const HeapChart& chart, std::string_view cap
     const Layers& layers = chart.layers;
     std::vector<Name> names;
     for (const Layer& layer : layers.layers) names.push_back(layer.band.name);
-    const std::vector<std::string> labels = shorten_names(names, label_width, terminal_width);
+    const std::vector<std::string> labels = shorten_names(names, label_width, width_in_columns);
     const std::vector<std::size_t> points = points_to_draw(layers, 1000);
     json.object([&] {
         json.key("label").text(caption);
@@ -213,22 +216,6 @@ void write_chart(CompactJson& json, const HeapChart& chart, std::string_view cap
                     json.key("label").text(labels[row]);
                     write_colour(json.key("colour"), chart.fills[row].colour);
                     json.key("values").array(points, [&](std::size_t i) { json.number(layers.layers[row].sizes[i]); });
-                });
-            }
-        });
-    });
-}
-
-void write_markers(CompactJson& json, const std::vector<Marker>& markers) {
-    constexpr std::size_t most_markers = 1000;
-    const std::size_t stride = markers.size() / most_markers + 1;
-    json.object([&] {
-        json.key("count").number(static_cast<double>(markers.size()));
-        json.key("shown").array([&] {
-            for (std::size_t i = 0; i < markers.size(); i += stride) {
-                json.array([&] {
-                    json.number(markers[i].time);
-                    json.text(cut_to_width(markers[i].text, 40, terminal_width));
                 });
             }
         });

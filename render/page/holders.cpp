@@ -1,6 +1,7 @@
 // The page's data on what keeps memory alive.
 #include <future>
 
+#include "analysis/retainers/causes.h"
 #include "analysis/retainers/retainers.h"
 #include "render/describe/holders.h"
 #include "render/page/parts.h"
@@ -12,7 +13,7 @@ namespace {
 constexpr std::size_t most_holders = 300;
 constexpr std::size_t most_contents = 20;
 
-void write_holder(CompactJson& json, const Holder& holder) {
+void write_holder(CompactJson& json, const Holder& holder, const Holders& among) {
     const auto write_part = [&](std::string_view words, const SourceSpan& source) {
         write_rich_text(json.key("words"), words);
         json.key("source").text(source.known() ? source.file_and_line() : "");
@@ -20,7 +21,7 @@ void write_holder(CompactJson& json, const Holder& holder) {
     json.object([&] {
         json.key("retained").integer(holder.retained);
         json.key("growth").integer(holder.growth.value_or(0));
-        json.key("advice").text(holder.growth ? advice_for(holder.cause) : "");
+        json.key("advice").text(deserves_advice(holder, among) ? advice_for(holder.cause) : "");
         json.key("path").array(
             holder.path, [&](const Step& step) { json.object([&] { write_part(step_words(step), step.source); }); });
         json.key("contents").array(first_of(holder.contents, most_contents), [&](const Content& content) {
@@ -40,7 +41,7 @@ void write_ranking(CompactJson& json, Holders found) {
         write_rich_text(json.key("headline"), holders_verdict(found, {}));
         json.key("byGrowth").flag(found.growth.has_value());
         json.key("others").number(static_cast<double>(found.others));
-        json.key("holders").array(found.holders, [&](const Holder& holder) { write_holder(json, holder); });
+        json.key("holders").array(found.holders, [&](const Holder& holder) { write_holder(json, holder, found); });
     });
 }
 

@@ -17,6 +17,7 @@
 #include "render/describe/runtime.h"
 #include "render/page/bundle.h"
 #include "render/page/parts.h"
+#include "render/text/cost_words.h"
 
 namespace heapscope {
 namespace {
@@ -76,7 +77,7 @@ std::string write_costs(CompactJson& json, const Analysis& run) {
     if (run.profile().has_censuses())
         add_retention(section, retention_by_centre(*run.profile().heap, tree, most_page_rows));
     write_section(json.key("time"), section);
-    return hotspot_verdict(tree, summary);
+    return hotspot_verdict(tree, summary, centre_noun(run.selection().by));
 }
 
 /// Writes the sections that are tables, and returns what stands out in them: a hotspot, a concern or the main figures.
@@ -134,14 +135,14 @@ Document verdict_of(const Report& report, const Document& lead) {
     return agrees ? describe_leaks(run, comparison, 0, report.sources) : describe_check(run, comparison);
 }
 
-void write_report(CompactJson& json, const Report& report, Room room) {
+void write_report(CompactJson& json, const Report& report, Allowance allowance) {
     const Analysis& run = report.run;
     const Profile& profile = run.profile();
     const std::optional<HeapPair> pair = heap_pair_of(report);
     auto heap = std::async(std::launch::async, [&] {
         CompactJson part;
         if (profile.has_censuses())
-            write_heap(part, run, pair ? &*pair : nullptr, pair ? &report.before->diff.alignment : nullptr, room);
+            write_heap(part, run, pair ? &*pair : nullptr, pair ? &report.before->diff.alignment : nullptr, allowance);
         return part.take();
     });
     json.object([&] {
@@ -150,7 +151,7 @@ void write_report(CompactJson& json, const Report& report, Room room) {
         json.key("about").texts(std::array{about.command.substr(0, 1000), about.date.substr(0, 100),
                                            about.ghc_version.empty() ? "" : "GHC " + about.ghc_version.substr(0, 100)});
         write_markers(json.key("markers"), profile.markers);
-        write_trees(json.key("trees"), run, room);
+        write_trees(json.key("trees"), run, allowance);
         if (!profile.snapshots.empty()) write_holders(json.key("holders"), run);
         if (report.sources) write_sources(json.key("sources"), run, report.sources);
         if (pair)
@@ -168,14 +169,14 @@ void write_report(CompactJson& json, const Report& report, Room room) {
     });
 }
 
-void write_suite(CompactJson& json, const JudgedSuite& suite, Room room) {
+void write_suite(CompactJson& json, const JudgedSuite& suite, Allowance allowance) {
     const auto write_scenario = [&](const JudgedScenario& scenario) {
         const Analysis& run = scenario.runs.front();
         std::optional<ShownBaseline> before;
         if (const auto& baseline = scenario.baseline)
             before = {*baseline, diff_runs(*baseline, Baseline::of(run), most_page_rows)};
         write_report(json, {run, std::async(std::launch::deferred, [&] { return scenario.comparison; }), before, {}},
-                     room);
+                     allowance);
     };
     if (suite.scenarios.front().name.empty()) {
         write_scenario(suite.scenarios.front());
@@ -193,16 +194,16 @@ void write_suite(CompactJson& json, const JudgedSuite& suite, Room room) {
 /// With less and less detail, until the page is small enough or only its tables are left.
 template <class Write>
 void send_page(const Sink& sink, Write write) {
-    constexpr double least_room = 0.01;
-    for (Room room;;) {
+    constexpr double least_share = 0.01;
+    for (Allowance allowance;;) {
         CompactJson json;
-        write(json, room);
+        write(json, allowance);
         const std::string page = page_with(json.take());
-        if (page.size() <= most_page_bytes || room.share < least_room) {
+        if (page.size() <= most_page_bytes || allowance.share < least_share) {
             sink(page);
             return;
         }
-        room.share *= 0.7 * most_page_bytes / static_cast<double>(page.size());
+        allowance.share *= 0.7 * most_page_bytes / static_cast<double>(page.size());
     }
 }
 
@@ -210,11 +211,13 @@ void send_page(const Sink& sink, Write write) {
 
 void write_page(const Analysis& run, const std::shared_future<Comparison>& judged,
                 const std::optional<ShownBaseline>& before, const SourceLookup& sources, const Sink& sink) {
-    send_page(sink, [&](CompactJson& json, Room room) { write_report(json, {run, judged, before, sources}, room); });
+    send_page(sink, [&](CompactJson& json, Allowance allowance) {
+        write_report(json, {run, judged, before, sources}, allowance);
+    });
 }
 
 void write_page(const JudgedSuite& suite, const Sink& sink) {
-    send_page(sink, [&](CompactJson& json, Room room) { write_suite(json, suite, room); });
+    send_page(sink, [&](CompactJson& json, Allowance allowance) { write_suite(json, suite, allowance); });
 }
 
 }  // namespace heapscope

@@ -12,7 +12,7 @@ namespace heapscope {
 
 /// How much of the usual allowance for bands, censuses and stacks a report may use. It is 1 unless the page is too
 /// large.
-struct Room {
+struct Allowance {
     double share = 1;
 
     [[nodiscard]] std::size_t of(std::size_t usual) const {
@@ -26,13 +26,14 @@ void write_section(CompactJson& json, const Section& section);
 void write_colour(CompactJson& json, Colour colour);
 
 /// A band that `pair` shows too gets the same colour.
-void write_heap(CompactJson& json, const Analysis& run, const HeapPair* pair, const Alignment* alignment, Room room);
+void write_heap(CompactJson& json, const Analysis& run, const HeapPair* pair, const Alignment* alignment,
+                Allowance allowance);
 void write_chart(CompactJson& json, const HeapChart& chart, std::string_view caption);
 void write_markers(CompactJson& json, const std::vector<Marker>& markers);
 void write_readings(CompactJson& json, const Analysis& run);
 
 /// The run's call tree, and the heap at its peak as another; either may be missing.
-void write_trees(CompactJson& json, const Analysis& run, Room room);
+void write_trees(CompactJson& json, const Analysis& run, Allowance allowance);
 void write_holders(CompactJson& json, const Analysis& run);
 void write_sources(CompactJson& json, const Analysis& run, const SourceLookup& sources);
 

@@ -6,6 +6,7 @@
 #include "render/chart/memory.h"
 #include "render/chart/thinning.h"
 #include "render/page/parts.h"
+#include "render/text/shorten.h"
 
 namespace heapscope {
 namespace {
@@ -34,7 +35,7 @@ std::vector<Overlay> thread_curves(const Profile& run) {
     if (!run.runtime) return curves;
     const ThreadHistory& history = run.runtime->threads;
     for (const ThreadGroup& group : thread_groups_of(run)) {
-        Overlay curve{.name = group.label.empty() ? "(no label)" : cut_to_width(group.label, 40, terminal_width),
+        Overlay curve{.name = group.label.empty() ? "(no label)" : cut_to_width(group.label, 40, width_in_columns),
                       .values = alive_over_time(group)};
         if (curves.size() == most_curves || curve.values.size() < 2 || std::ranges::max(curve.values) < fewest_threads)
             continue;
@@ -47,6 +48,22 @@ std::vector<Overlay> thread_curves(const Profile& run) {
 }
 
 }  // namespace
+
+void write_markers(CompactJson& json, const std::vector<Marker>& markers) {
+    constexpr std::size_t most_markers = 1000;
+    const std::size_t stride = markers.size() / most_markers + 1;
+    json.object([&] {
+        json.key("count").number(static_cast<double>(markers.size()));
+        json.key("shown").array([&] {
+            for (std::size_t i = 0; i < markers.size(); i += stride) {
+                json.array([&] {
+                    json.number(markers[i].time);
+                    json.text(cut_to_width(markers[i].text, 40, width_in_columns));
+                });
+            }
+        });
+    });
+}
 
 void write_readings(CompactJson& json, const Analysis& run) {
     constexpr std::size_t most_pauses = 2000;

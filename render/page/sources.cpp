@@ -2,6 +2,7 @@
 #include "render/describe/annotate.h"
 #include "render/page/page.h"
 #include "render/page/parts.h"
+#include "render/text/excerpt.h"
 
 namespace heapscope {
 

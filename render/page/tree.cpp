@@ -9,6 +9,7 @@
 #include "render/chart/flame.h"
 #include "render/describe/hotspots.h"
 #include "render/page/parts.h"
+#include "render/text/cost_words.h"
 
 namespace heapscope {
 namespace {
@@ -29,15 +30,16 @@ struct ShownCost {
 class TreeWriter {
 public:
     /// `stacks` is `tree` with the filter applied to whole stacks.
-    TreeWriter(CompactJson& json, const CallTree& tree, const CallTree& stacks, const Filter& filter, Room room)
+    TreeWriter(CompactJson& json, const CallTree& tree, const CallTree& stacks, const Filter& filter,
+               Allowance allowance)
         : json_(json),
           tree_(tree),
           stacks_(stacks),
           filter_(filter),
-          room_(room),
+          room_(allowance),
           costs_(centre_costs(tree)),
           rows_(stacks.centres.size(), no_id) {
-        keep_top(costs_, room.of(most_centres), [&](const CentreCost& a, const CentreCost& b) {
+        keep_top(costs_, allowance.of(most_centres), [&](const CentreCost& a, const CentreCost& b) {
             return std::tuple(weight(a.self), weight(a.inherited), b.centre) >
                    std::tuple(weight(b.self), weight(b.inherited), a.centre);
         });
@@ -135,7 +137,7 @@ private:
     const CallTree& tree_;
     const CallTree& stacks_;
     const Filter& filter_;
-    Room room_;
+    Allowance room_;
     std::vector<CentreCost> costs_;  // a row for each cost centre of the page
     std::size_t centre_count_ = costs_.size();
     std::size_t unlisted_ = 0;
@@ -144,7 +146,7 @@ private:
 
 }  // namespace
 
-void write_trees(CompactJson& json, const Analysis& run, Room room) {
+void write_trees(CompactJson& json, const Analysis& run, Allowance allowance) {
     const Profile& profile = run.profile();
     const Filter& filter = run.selection().filter;
     json.array([&] {
@@ -153,14 +155,14 @@ void write_trees(CompactJson& json, const Analysis& run, Room room) {
              profile.tree ? summarise_tree(*profile.tree, {}, filter).rankings : std::vector<Hotspots>{}) {
             const bool is_time = hotspots.metric == Metric::Time;
             costs.push_back({hotspots.metric, is_time ? "time" : "alloc", is_time ? "Time" : "Allocation",
-                             pareto_sentence(hotspots, "cost centre")});
+                             pareto_sentence(hotspots, centre_noun(run.selection().by))});
         }
-        if (!costs.empty()) TreeWriter(json, *profile.tree, run.stacks(), filter, room).write(costs);
+        if (!costs.empty()) TreeWriter(json, *profile.tree, run.stacks(), filter, allowance).write(costs);
 
         if (!profile.has_censuses() || profile.heap->breakdown != Breakdown::Stack) return;
         const CallTree peak = tree_of_census(*profile.heap, census_at(*profile.heap, std::nullopt));
         if (peak.total.bytes > 0)
-            TreeWriter(json, peak, peak, {}, room)
+            TreeWriter(json, peak, peak, {}, allowance)
                 .write({{Metric::Allocation, "heap", "Heap at its peak",
                          "What each cost centre made of the heap at its peak"}});
     });

@@ -12,13 +12,13 @@ std::string_view metric_words(Metric metric) {
 }
 
 std::string format_cost(double amount, Metric metric, const CallTree& tree) {
-    return metric == Metric::Time         ? format_seconds(amount * tree.tick)
-           : metric == Metric::Allocation ? format_bytes(amount)
-                                          : format_count(amount);
+    if (metric == Metric::Time) return format_seconds(amount * tree.tick);
+    return metric == Metric::Allocation ? format_bytes(amount) : format_count(amount);
 }
 
 std::string_view centre_noun(std::optional<Breakdown> by) {
-    return by == Breakdown::Module ? "module" : by == Breakdown::File ? "file" : "cost centre";
+    if (by == Breakdown::Module) return "module";
+    return by == Breakdown::File ? "file" : "cost centre";
 }
 
 std::string frame_label(const Frame& frame, const CallTree& tree) {

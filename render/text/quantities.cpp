@@ -10,7 +10,8 @@ namespace {
 
 std::string three_digits(double number) {
     const double size = std::abs(number);
-    return fmt::format("{:.{}f}", number, size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2);
+    if (size >= 99.95) return fmt::format("{:.0f}", number);
+    return fmt::format("{:.{}f}", number, size >= 9.995 ? 1 : 2);
 }
 
 }  // namespace
@@ -55,8 +56,8 @@ std::string format_count(double count) {
 }
 
 std::string count_of(std::size_t count, std::string_view noun) {
-    const std::string_view ending = count == 1 ? "" : noun.ends_with('s') ? "es" : "s";
-    return fmt::format("{} {}{}", format_count(static_cast<double>(count)), noun, ending);
+    const std::string_view plural = noun.ends_with('s') ? "es" : "s";
+    return fmt::format("{} {}{}", format_count(static_cast<double>(count)), noun, count == 1 ? "" : plural);
 }
 
 }  // namespace heapscope

@@ -166,7 +166,7 @@ void show_telling_frames(std::vector<std::size_t> set, const std::vector<Name>& 
 
 }  // namespace
 
-double terminal_width(std::string_view text) { return static_cast<double>(columns_of(text)); }
+double width_in_columns(std::string_view text) { return static_cast<double>(columns_of(text)); }
 
 std::string cut_to_width(std::string_view text, double width, const TextWidth& measure) {
     std::string whole = printable(head_of(text, 2000));

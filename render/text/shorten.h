@@ -12,7 +12,7 @@ namespace heapscope {
 using TextWidth = std::function<double(std::string_view)>;
 
 /// In a terminal's columns.
-[[nodiscard]] double terminal_width(std::string_view text);
+[[nodiscard]] double width_in_columns(std::string_view text);
 
 /// Printable text, with its end replaced by an ellipsis if it is too wide.
 [[nodiscard]] std::string cut_to_width(std::string_view text, double width, const TextWidth& measure);

@@ -40,16 +40,18 @@ std::string thread_words(const Step& step) {
     return step.count > 1 && !has_ended ? words + ", " + step.state : words;
 }
 
+std::string element_words(const Step& step) {
+    if (step.element.empty()) return counted(step.count, "node", step.name == "list" ? "cells" : "nodes");
+    if (!step.is_mixed) return noun(step.elements, step.element);
+    return fmt::format("{} such as {}", counted(step.elements, "", "values"), noun(1, step.element));
+}
+
 std::string collection_words(const Step& step) {
     std::string whole = step.structures == 1 ? with_article(step.name) : noun(step.structures, step.name);
     if (step.name.starts_with("queue of "))
         return fmt::format("{} ({})", whole, format_count(static_cast<double>(step.count)));
     if (step.is_bare || (step.role == Role::Array && step.element.empty())) return whole;
-    const std::string elements =
-        step.is_mixed && !step.element.empty()
-            ? fmt::format("{} such as {}", counted(step.elements, "", "values"), noun(1, step.element))
-        : !step.element.empty() ? noun(step.elements, step.element)
-                                : counted(step.count, "node", step.name == "list" ? "cells" : "nodes");
+    const std::string elements = element_words(step);
     const bool is_single = (step.element.empty() ? step.count : step.elements) == 1;
     return fmt::format("{} {} {}{}", whole, step.structures == 1 ? "of" : "with", is_single ? "1 " : "", elements);
 }

@@ -1,4 +1,4 @@
-#include "analysis/heap/courses.h"
+#include "analysis/heap/deltas.h"
 #include "analysis/heap/grouping.h"
 #include "analysis/heap/summary.h"
 #include "analysis/stable_key.h"
@@ -31,19 +31,19 @@ TEST_CASE("a straight line's fitted growth is its rise, however its censuses are
     CHECK(figures.bands[BandId(1)].fitted_growth == Approx(0).margin(1e-6));
 }
 
-TEST_CASE("courses give every kept size exactly, and keep the peak when they are thinned", "[heap]") {
+TEST_CASE("deltas give every kept size exactly, and keep the peak when they are thinned", "[heap]") {
     std::vector<double> teeth(2000);
     for (std::size_t i = 0; i < teeth.size(); ++i) teeth[i] = i == 777 ? 9000 : static_cast<double>(i % 5);
     const Heap heap = heap_of({{"teeth", teeth}});
     const std::size_t most_changes = GENERATE(1000, 100'000);
-    const Courses courses = courses_of(heap, {BandId(0)}, most_changes);
-    CHECK((courses.censuses.size() == teeth.size()) == (most_changes > 1000));
-    CHECK(std::ranges::count(courses.censuses, 777) == 1);
-    std::vector<Bytes> steps(courses.censuses.size());
-    for (const auto [census, by] : courses.changes.at(0)) steps.at(census) = by;
+    const BandDeltas deltas = band_deltas_of(heap, {BandId(0)}, most_changes);
+    CHECK((deltas.censuses.size() == teeth.size()) == (most_changes > 1000));
+    CHECK(std::ranges::count(deltas.censuses, 777) == 1);
+    std::vector<Bytes> steps(deltas.censuses.size());
+    for (const auto [census, by] : deltas.changes.at(0)) steps.at(census) = by;
     Bytes size = 0;
     for (std::size_t i = 0; i < steps.size(); ++i)
-        REQUIRE((size += steps[i]) == heap.censuses[courses.censuses[i]].total);
+        REQUIRE((size += steps[i]) == heap.censuses[deltas.censuses[i]].total);
 }
 
 TEST_CASE("totals are kept under any grouping, filter and top", "[heap][property]") {

@@ -103,6 +103,29 @@ double flat(double /*position*/) { return 9 * megabyte; }
 
 constexpr int trials = 100;
 
+std::map<std::string, std::function<void(Heap&)>> harmless_changes(std::mt19937& random) {
+    return {{"thinning",
+             [](Heap& heap) {
+                 std::size_t index = 0;
+                 std::erase_if(heap.censuses, [&](const Census& /*census*/) { return index++ % 2 == 1; });
+             }},
+            {"scale",
+             [](Heap& heap) {
+                 for (Census& census : heap.censuses) {
+                     census.time *= 60;
+                     census.total *= 100;
+                     for (BandSize& size : census.sizes) size.bytes = size.bytes * 100;
+                 }
+             }},
+            {"one bad census", [&random](Heap& heap) {
+                 Census& census = heap.censuses[random() % heap.censuses.size()];
+                 const bool doubled = random() % 2 == 0;
+                 census.total = 0;
+                 for (BandSize& size : census.sizes)
+                     census.total += size.bytes = doubled ? size.bytes * 2 : size.bytes / 10;
+             }}};
+}
+
 }  // namespace
 
 TEST_CASE("healthy shapes raise almost no alarm", "[leaks][property]") {
@@ -132,27 +155,7 @@ TEST_CASE("bands that only wander raise an alarm in at most 2% of runs, however 
 
 TEST_CASE("a verdict survives thinning, a change of scale and one bad census", "[leaks][property]") {
     std::mt19937 random(14);
-    const std::map<std::string, std::function<void(Heap&)>> changes{
-        {"thinning",
-         [](Heap& heap) {
-             std::size_t index = 0;
-             std::erase_if(heap.censuses, [&](const Census& /*census*/) { return index++ % 2 == 1; });
-         }},
-        {"scale",
-         [](Heap& heap) {
-             for (Census& census : heap.censuses) {
-                 census.time *= 60;
-                 census.total *= 100;
-                 for (BandSize& size : census.sizes) size.bytes = size.bytes * 100;
-             }
-         }},
-        {"one bad census", [&random](Heap& heap) {
-             Census& census = heap.censuses[random() % heap.censuses.size()];
-             const bool doubled = random() % 2 == 0;
-             census.total = 0;
-             for (BandSize& size : census.sizes)
-                 census.total += size.bytes = doubled ? size.bytes * 2 : size.bytes / 10;
-         }}};
+    const auto changes = harmless_changes(random);
     std::map<std::string, int> flips;
     int runs = 0;
     for (int trial = 0; trial < 10; ++trial) {

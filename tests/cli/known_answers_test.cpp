@@ -45,7 +45,8 @@ void check_answer(const Outcome& outcome, const std::string& figure, const std::
         CHECK(seen >= std::stod(value.substr(0, dots)));
         if (!value.ends_with("..")) CHECK(seen <= std::stod(value.substr(dots + 2)));
     } else {
-        const double margin = figure == "time.top_alloc_percent" ? 0.11 : figure == "heap.byte_seconds" ? 0.01 : 0;
+        std::map<std::string, double> margins{{"time.top_alloc_percent", 0.11}, {"heap.byte_seconds", 0.01}};
+        const double margin = margins[figure];
         CHECK(observe(outcome.json(), figure) == Approx(std::stod(value)).epsilon(0).margin(margin));
     }
 }

@@ -18,6 +18,7 @@
 #include "render/describe/summary.h"
 #include "render/document/writers.h"
 #include "render/export/export.h"
+#include "render/holder_tree.h"
 #include "render/page/page.h"
 #include "storage/baseline.h"
 
@@ -37,8 +38,9 @@ void write_every_way(const Document& document) {
     require_that(write_text(document, {.width = 80}).find('\x1b') == std::string::npos,
                  "an escape code reached the terminal");
     require_that(write_markdown(document).size() < 65'536, "Markdown is too long for a comment");
-    std::ignore =
-        write_json(document) + write_csv(document, "") + write_junit(document) + write_annotations(document, "");
+    write_json(document, nowhere);
+    write_csv(document, "", nowhere);
+    std::ignore = write_junit(document) + write_annotations(document, "");
 }
 
 void check_geometry(const Scene& scene) {
@@ -101,7 +103,7 @@ std::vector<Baseline> stored_and_read(const std::vector<Measurements>& runs) {
 }
 
 void explain_holders(const Analysis& run) {
-    write_every_way(describe_holders(run, run.holders_of(std::vector<std::string>{"a"}, 3), {"a"}));
+    write_every_way(describe_holders(run, run.holders_matching(std::vector<std::string>{"a"}, 3), {"a"}));
     const Snapshot& snapshot = run.profile().snapshots.front();
     write_every_way(describe_holders(run, find_holders(&snapshot, snapshot, {}, 3), {}));
     write_folded({tree_of_holders(run.holders_by_size()), "", true, {Metric::Allocation}}, nowhere);
@@ -139,8 +141,7 @@ void compare_every_way(const Analysis& now, const Baseline& before, const Policy
 // NOLINTNEXTLINE(misc-no-recursion): once, against what it saved
 void judge_every_way(const std::vector<Scenario>& scenarios, const std::optional<std::vector<Baseline>>& stored) {
     const ScenarioRunner run = [](const Scenario& /*scenario*/) { return std::vector{reference_run()}; };
-    JudgedSuite suite;
-    for (const Scenario& scenario : scenarios) suite.scenarios.push_back(judge_scenario(scenario, stored, true, run));
+    const JudgedSuite suite = judge_suite(scenarios, scenarios, stored, true, run);
     write_every_way(describe_check(suite));
     write_page(suite, nowhere);
     if (const auto runs = next_baseline(suite, scenarios, {}); !stored && !runs.empty())

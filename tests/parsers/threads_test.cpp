@@ -39,6 +39,37 @@ TEST_CASE("the number of threads changes nothing in a report", "[prof][threads]"
     CHECK(std::ranges::equal(one.tree->centres, four.tree->centres, {}, &CostCentre::label, &CostCentre::label));
 }
 
+TEST_CASE("a JSON report in GHC's layout gives the same tree as in any other, on any number of threads",
+          "[prof][threads]") {
+    std::mt19937 random(3);
+    std::string report = "{\n\"program\": \"demo\",\n\"total_ticks\": 1,\n\"total_alloc\":1,\n\"profile\": ";
+    std::size_t open = 0;
+    for (std::size_t row = 0, depth = 0; row < 20'000;
+         ++row, depth = 1 + random() % std::min<std::size_t>(depth + 1, 9)) {
+        const bool is_first_child = open <= depth;
+        for (; open > depth; --open) report += "]}\n";
+        report += fmt::format(R"({}{{"id": {}, "entries": 1, "alloc": {}, "ticks": 0, "children": [)",
+                              is_first_child ? "" : ",", random() % 50, random());
+        ++open;
+    }
+    for (; open > 0; --open) report += "]}\n";
+    report += "}\n";
+    const Profile other_layout = read_bytes(R"({"program":)" + report.substr(report.find(':') + 1));
+    const Profile read = read_bytes(report, {.threads = GENERATE(1U, 4U)});
+    CHECK(read.diagnostics.complete());
+    CHECK(std::ranges::equal(read.tree->nodes, other_layout.tree->nodes, [](const Node& a, const Node& b) {
+        return a.parent == b.parent && a.centre == b.centre && a.self == b.self;
+    }));
+
+    const std::size_t middle = report.find('\n', report.size() / 2);
+    const auto warning_for = [](const std::string& text) { return read_bytes(text).diagnostics.warnings.at(0); };
+    CHECK_THAT(warning_for(report.substr(0, middle - 9)), Contains("the file ends here"));
+    CHECK_THAT(warning_for(std::string(report).insert(middle, "\nkilled")),
+               Contains(fmt::format("byte {}: this is not a stack", middle)));
+    CHECK_THAT(warning_for(std::string(report).insert(middle, "]}")), Contains("this is not a stack"));
+    CHECK_THAT(error_of([&] { read_bytes(report + report); }), Contains("more text follows"));
+}
+
 TEST_CASE("an error on one thread stops the others, and is the first in the file", "[hp][threads]") {
     std::string body;
     for (int sample = 1; sample < 60'000; ++sample)

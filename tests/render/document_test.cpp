@@ -14,7 +14,7 @@ namespace {
 Strings shortened(const Strings& labels, double width, Breakdown breakdown = Breakdown::Stack) {
     std::vector<Name> names;
     for (const std::string& label : labels) names.push_back(parse_name(label, breakdown));
-    return shorten_names(names, width, terminal_width);
+    return shorten_names(names, width, width_in_columns);
 }
 
 Document listing(const Strings& names) {
@@ -59,12 +59,16 @@ TEST_CASE("shortened names fit and stay distinct", "[text][property]") {
 
 TEST_CASE("names stay text in every format", "[document]") {
     const Document document = listing({"=SUM(A1)", "a|b`c*", "\x1b[31mred", "cut\xE5\x90", "say \"a,b\""});
-    CHECK(write_csv(document, "") ==
+    std::string csv;
+    write_csv(document, "", [&](std::string_view piece) { csv += piece; });
+    std::string json;
+    write_json(document, [&](std::string_view piece) { json += piece; });
+    CHECK(csv ==
           "name,bytes\n'=SUM(A1),2048\na|b`c*,2048\n\uFFFD[31mred,2048\ncut\uFFFD\uFFFD,2048\n\"say "
           "\"\"a,b\"\"\",2048\n");
     CHECK_THAT(write_markdown(document), Contains("| `` a\\|b`c* `` | 2.00 KiB |"));
     CHECK_THAT(write_text(document, {}), !Contains("\x1b"));
-    CHECK(Json(write_json(document)).text("/bands/3/name") == "cut\uFFFD\uFFFD");
+    CHECK(Json(json).text("/bands/3/name") == "cut\uFFFD\uFFFD");
     CHECK_THAT(write_markdown({.title = "<b>", .verdict = "blame " + quote_name("@me *x*")}),
                Contains("## \\<b\\>\n\nblame `@me *x*`"));
 }

@@ -1,4 +1,4 @@
-#include "analysis/leaks/pile.h"
+#include "analysis/leaks/build_up.h"
 
 #include <algorithm>
 #include <numeric>
@@ -32,10 +32,10 @@ double sum_of_falls(const Floor& floor) {
 }
 
 /// Whether a few bands are nearly all of the heap at each moment. They may be others as the chain is forced.
-bool is_of_one_structure(const HeapSeries& heap, const Pile& pile) {
+bool is_of_one_structure(const HeapSeries& heap, const BuildUp& build_up) {
     double largest = 0;
     double whole = 0;
-    for (std::size_t i = pile.rise.first; i < pile.end; ++i) {
+    for (std::size_t i = build_up.rise.first; i < build_up.end; ++i) {
         std::vector<double> sizes;
         for (const std::vector<double>& band : heap.sizes) sizes.push_back(band[i]);
         keep_top(sizes, threshold::classic_bands, std::greater{});
@@ -47,14 +47,14 @@ bool is_of_one_structure(const HeapSeries& heap, const Pile& pile) {
 
 }  // namespace
 
-std::optional<Pile> find_pile(const HeapSeries& heap) {
+std::optional<BuildUp> find_build_up(const HeapSeries& heap) {
     const std::vector<double>& totals = heap.totals;
     const auto top = static_cast<std::size_t>(std::ranges::max_element(totals) - totals.begin());
     const double base = base_of(totals);
     const double height = totals[top] - base;
-    if (totals[top] < threshold::pile_height * base || height < threshold::pile_bytes) return std::nullopt;
+    if (totals[top] < threshold::build_up_height * base || height < threshold::build_up_bytes) return std::nullopt;
 
-    const double foot = base + threshold::pile_foot * height;
+    const double foot = base + threshold::build_up_foot * height;
     std::size_t first = top;
     std::size_t end = top + 1;
     while (first > 0 && totals[first] > foot) --first;
@@ -63,18 +63,18 @@ std::optional<Pile> find_pile(const HeapSeries& heap) {
     const Series all = heap.total();
     const bool is_alone = std::ranges::none_of(all.between(0, first).sizes, is_high) &&
                           std::ranges::none_of(all.from(end).sizes, is_high) &&
-                          sum_of_falls(floor_of(all, threshold::blocks.front())) < threshold::pile_falls * height;
+                          sum_of_falls(floor_of(all, threshold::blocks.front())) < threshold::build_up_falls * height;
     // A heap that is at its height early and stays there has only warmed up, and a hump of a few points is a spike.
-    const bool is_pointed = median_of(totals) - base < threshold::pile_median * (highest_held(totals) - base);
+    const bool is_pointed = median_of(totals) - base < threshold::build_up_median * (highest_held(totals) - base);
     if (!is_alone || !is_pointed || std::ranges::count_if(totals, is_high) < 3) return std::nullopt;
 
     std::size_t start = first;
     while (start > 0 && totals[start - 1] < totals[start]) --start;
-    Pile pile{{start, top, totals[start], totals[top] - totals[start]}, end};
+    BuildUp build_up{{start, top, totals[start], totals[top] - totals[start]}, end};
     const double length = heap.positions[std::min(end, totals.size() - 1)] - heap.positions[first];
-    pile.is_classic = !is_high(totals.back()) && length >= threshold::classic_length &&
-                      heap.positions[top] >= threshold::classic_rise && is_of_one_structure(heap, pile);
-    return pile;
+    build_up.is_classic = !is_high(totals.back()) && length >= threshold::classic_length &&
+                          heap.positions[top] >= threshold::classic_rise && is_of_one_structure(heap, build_up);
+    return build_up;
 }
 
 }  // namespace heapscope

@@ -12,7 +12,7 @@ struct SizeChange {
     Bytes by = 0;
 };
 
-struct Courses {
+struct BandDeltas {
     std::vector<BandId> bands;
     std::vector<std::size_t> censuses;
     std::vector<std::vector<SizeChange>> changes;  // for each of the bands, from a size of 0
@@ -20,6 +20,6 @@ struct Courses {
 
 /// Of `bands`, which are ranked. To keep within so many changes it gives up the last bands or thins the censuses,
 /// whichever there are more of.
-[[nodiscard]] Courses courses_of(const Heap& heap, std::vector<BandId> bands, std::size_t most_changes);
+[[nodiscard]] BandDeltas band_deltas_of(const Heap& heap, std::vector<BandId> bands, std::size_t most_changes);
 
 }  // namespace heapscope

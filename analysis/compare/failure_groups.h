@@ -5,7 +5,7 @@
 
 namespace heapscope {
 
-struct Culprit {
+struct FailureGroup {
     const JudgedScenario* scenario = nullptr;  // in which it is worst
     const RuleResult* result = nullptr;        // the one that says most
     const Holder* holder = nullptr;
@@ -16,6 +16,6 @@ struct Culprit {
 };
 
 /// Of all results that do not pass, gravest first. The suite must outlive them.
-[[nodiscard]] std::vector<Culprit> culprits_of(const JudgedSuite& suite);
+[[nodiscard]] std::vector<FailureGroup> group_failures(const JudgedSuite& suite);
 
 }  // namespace heapscope

@@ -1,4 +1,4 @@
-#include "analysis/compare/culprits.h"
+#include "analysis/compare/failure_groups.h"
 
 #include <algorithm>
 #include <ranges>
@@ -22,9 +22,9 @@ const Holder* holder_behind(const RuleResult& result, const Analysis& run) {
     constexpr double most_of_it = 0.5;
     std::vector<const Holder*> holders;
     if (result.leak) {
-        holders = run.holders_of(*result.leak);
+        holders = run.holders_of_leak(*result.leak);
     } else if (result.culprit && !result.resource) {
-        holders = run.holders_of(result.culprit->key, most_of_it);
+        holders = run.holders_of_key(result.culprit->key, most_of_it);
     }
     return holders.empty() ? nullptr : holders.front();
 }
@@ -39,7 +39,7 @@ std::vector<std::string> data_steps(const Holder& holder) {
     return names;
 }
 
-bool is_same(const Culprit& known, const Culprit& other) {
+bool is_same(const FailureGroup& known, const FailureGroup& other) {
     if (known.result->verdict != other.result->verdict) return false;
     const bool is_same_run = known.scenario == other.scenario;
     if (other.result->rule == Rule::Data) return known.result->reason == other.result->reason;
@@ -63,7 +63,7 @@ bool is_same(const Culprit& known, const Culprit& other) {
 
 }  // namespace
 
-SourceSpan Culprit::source() const {
+SourceSpan FailureGroup::source() const {
     if (result->culprit && result->culprit->source.known()) return result->culprit->source;
     if (holder == nullptr) return {};
     for (const Step& step : holder->path | std::views::reverse) {
@@ -72,24 +72,24 @@ SourceSpan Culprit::source() const {
     return {};
 }
 
-std::vector<Culprit> culprits_of(const JudgedSuite& suite) {
-    std::vector<Culprit> all;
+std::vector<FailureGroup> group_failures(const JudgedSuite& suite) {
+    std::vector<FailureGroup> all;
     for (const JudgedScenario& scenario : suite.scenarios) {
         for (const RuleResult& result : scenario.comparison.results) {
             if (result.verdict != Verdict::Pass)
                 all.push_back({&scenario, &result, holder_behind(result, scenario.runs.front())});
         }
     }
-    std::ranges::stable_sort(all, std::greater{}, [](const Culprit& each) {
+    std::ranges::stable_sort(all, std::greater{}, [](const FailureGroup& each) {
         return std::tuple(
             each.result->verdict,
             each.result->rule == Rule::Leak && (!each.result->leak || each.result->leak->doubt == Doubt::None),
             each.result->culprit.has_value());
     });
-    std::vector<Culprit> culprits;
-    for (Culprit& each : all) {
+    std::vector<FailureGroup> culprits;
+    for (FailureGroup& each : all) {
         const auto known =
-            std::ranges::find_if(culprits, [&](const Culprit& culprit) { return is_same(culprit, each); });
+            std::ranges::find_if(culprits, [&](const FailureGroup& culprit) { return is_same(culprit, each); });
         if (known == culprits.end()) {
             culprits.push_back(std::move(each));
         } else {

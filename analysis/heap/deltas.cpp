@@ -1,4 +1,4 @@
-#include "analysis/heap/courses.h"
+#include "analysis/heap/deltas.h"
 
 #include <algorithm>
 #include <utility>
@@ -26,28 +26,28 @@ std::vector<std::size_t> one_in(std::size_t stretch, const std::vector<Census>& 
 }
 
 /// False as soon as there are too many.
-bool find_changes(Courses& courses, const Heap& heap, std::size_t most) {
+bool find_changes(BandDeltas& deltas, const Heap& heap, std::size_t most) {
     struct State {
         Bytes size = 0;
         std::uint32_t row = no_id;
         std::uint32_t seen = no_id;
     };
     std::vector<State> states(heap.bands.size());
-    for (std::uint32_t row = 0; row < courses.bands.size(); ++row) states[courses.bands[row]].row = row;
-    courses.changes.assign(courses.bands.size(), {});
-    std::size_t count = changes_for_census * courses.censuses.size();
-    for (std::uint32_t i = 0; i < courses.censuses.size() && count <= most; ++i) {
+    for (std::uint32_t row = 0; row < deltas.bands.size(); ++row) states[deltas.bands[row]].row = row;
+    deltas.changes.assign(deltas.bands.size(), {});
+    std::size_t count = changes_for_census * deltas.censuses.size();
+    for (std::uint32_t i = 0; i < deltas.censuses.size() && count <= most; ++i) {
         const auto set = [&](State& state, Bytes size) {
             if (size == state.size || state.row == no_id) return;
-            courses.changes[state.row].push_back({i, size - std::exchange(state.size, size)});
+            deltas.changes[state.row].push_back({i, size - std::exchange(state.size, size)});
             ++count;
         };
-        for (const auto [band, bytes] : heap.censuses[courses.censuses[i]].sizes) {
+        for (const auto [band, bytes] : heap.censuses[deltas.censuses[i]].sizes) {
             set(states[band], bytes);
             states[band].seen = i;
         }
         if (i == 0) continue;
-        for (const auto [band, bytes] : heap.censuses[courses.censuses[i - 1]].sizes) {
+        for (const auto [band, bytes] : heap.censuses[deltas.censuses[i - 1]].sizes) {
             if (states[band].seen != i) set(states[band], 0);
         }
     }
@@ -56,18 +56,18 @@ bool find_changes(Courses& courses, const Heap& heap, std::size_t most) {
 
 }  // namespace
 
-Courses courses_of(const Heap& heap, std::vector<BandId> bands, std::size_t most_changes) {
+BandDeltas band_deltas_of(const Heap& heap, std::vector<BandId> bands, std::size_t most_changes) {
     most_changes = std::max(most_changes, 4 * fewest_censuses * (fewest_bands + changes_for_census));
     std::size_t stretch = 1;
-    Courses courses{std::move(bands), one_in(stretch, heap.censuses)};
-    while (!find_changes(courses, heap, most_changes)) {
-        if (courses.bands.size() > std::max(fewest_bands, courses.censuses.size())) {
-            courses.bands.resize(std::max(fewest_bands, courses.bands.size() / 2));
+    BandDeltas deltas{std::move(bands), one_in(stretch, heap.censuses)};
+    while (!find_changes(deltas, heap, most_changes)) {
+        if (deltas.bands.size() > std::max(fewest_bands, deltas.censuses.size())) {
+            deltas.bands.resize(std::max(fewest_bands, deltas.bands.size() / 2));
         } else {
-            courses.censuses = one_in(stretch *= 2, heap.censuses);
+            deltas.censuses = one_in(stretch *= 2, heap.censuses);
         }
     }
-    return courses;
+    return deltas;
 }
 
 }  // namespace heapscope
