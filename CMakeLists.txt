@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(heapscope VERSION 0.1.0 DESCRIPTION "Charts, summaries and leak checks for GHC profiles" LANGUAGES CXX)
+project(heapscope VERSION 0.2.0 DESCRIPTION "Charts, summaries and leak checks for GHC profiles" LANGUAGES CXX)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -143,7 +143,8 @@ std::vector<Fill> assign_fills(const std::vector<FillRequest>& requests, Palette
     for (const FillRequest& request : requests) {
         if (!request.fixed) turns.push_back(fills.size());
         fills.push_back(request.fixed);
-        if (const auto same = std::find(choices.begin(), choices.end(), request.fixed); same != choices.end())
+        if (!request.fixed) continue;
+        if (const auto same = std::ranges::find(choices, *request.fixed); same != choices.end())
             ++uses[same - choices.begin()];
     }
     std::ranges::stable_sort(turns, std::greater{}, [&](std::size_t i) { return requests[i].weight; });
