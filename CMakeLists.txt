@@ -15,7 +15,8 @@ option(HEAPSCOPE_WERROR "Treat warnings in the product's source as errors" OFF)
 set(HEAPSCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 if(HEAPSCOPE_SANITIZE)
   add_compile_options(-fsanitize=${HEAPSCOPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer
-                      -D_GLIBCXX_ASSERTIONS)
+                      -D_GLIBCXX_ASSERTIONS
+                      $<$<CXX_COMPILER_ID:Clang>:-fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/tests/undefined.supp>)
   add_link_options(-fsanitize=${HEAPSCOPE_SANITIZE})
 endif()
 

@@ -70,9 +70,10 @@ Name key_of(const InfoTable& table) {
     std::string type;
     for (const std::string_view word : split_words(table.type))
         type += (is_lower(word.front()) ? strip_unique(word, false) : std::string(word)) + " ";
-    return valid_utf8(fmt::format("{}{}{} ({}{}{})", table.module, table.label.empty() ? "" : ".",
-                                  strip_unique(table.label, false), trim(type), type.empty() ? "" : ", ",
-                                  table.closure_type));
+    // The runtime's own objects have no module, and some have no label.
+    const std::string name = fmt::format("{}{}{}", table.module, table.module.empty() || table.label.empty() ? "" : ".",
+                                         strip_unique(table.label, false));
+    return valid_utf8(trim(fmt::format("{} ({}{}{})", name, trim(type), type.empty() ? "" : ", ", table.closure_type)));
 }
 
 }  // namespace

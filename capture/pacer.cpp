@@ -18,7 +18,7 @@ constexpr std::uint32_t first_ticks = 2;
 /// The first interval in nanoseconds, which the runtime keeps just before the ticks. Its odd digits let us find it.
 constexpr std::uint64_t first_interval = 2'013'579;
 
-/// The interval is this part of the run so far, which gives 50 censuses in 0.1 s and 500 in a quarter of an hour.
+/// The interval is at least this part of the run so far, which allows 500 censuses in a quarter of an hour.
 constexpr double censuses_in_view = 50;
 /// A census copies and counts all live data, in about this time for each resident byte.
 constexpr Seconds cost_of_a_byte = 1e-9;
@@ -29,8 +29,11 @@ constexpr double overhead = 0.1;
 }  // namespace
 
 Seconds census_interval(Seconds busy, Seconds spent, Seconds cost) {
-    const bool can_afford = spent < free_cost + overhead * busy;
-    return std::max((busy - spent) / censuses_in_view, can_afford ? 0 : cost / overhead);
+    // What is left to spend is spread over twice the work so far. Spending it at once would leave a growing heap with
+    // no census late in the run.
+    const Seconds work = std::max(busy - spent, tick);
+    const Seconds left = std::max(0.0, free_cost + overhead * busy - spent);
+    return std::max(work / censuses_in_view, cost / (overhead + left / (2 * work)));
 }
 
 bool can_pace() {

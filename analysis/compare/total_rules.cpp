@@ -68,8 +68,8 @@ void judge_growth(Gate& gate, Change change, double tolerance) {
         const HeapMeasurements& before = *gate.baselines.front()->heap;
         margin += (1 + tolerance) * (before.whole.late_mean - before.whole.mean);
         result.reason =
-            "this run is longer and spends less of its time warming up, so the limit is that of the baseline's last "
-            "third";
+            "this run is longer than the baseline and spends less of its time warming up, so its mean is compared "
+            "with the baseline's last third";
     }
     const Acceptances acceptances(gate);
     put_named_first(change.causes, &Contribution::amount, [](const Contribution& cause) { return cause.key; });

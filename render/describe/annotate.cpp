@@ -149,7 +149,7 @@ Document describe_source_lines(const Analysis& run, const SourceLines& found, st
             fmt::format("The profile does not say which line makes {} of the heap, so no line has that as live data.",
                         format_percent(100 * found.unplaced_live_share)));
     if (hottest.size() < found.lines.size())
-        remarks.push_back(fmt::format("These are the {} hottest of {} lines; --top lists more.", hottest.size(),
+        remarks.push_back(fmt::format("This shows {} of {} lines; --top lists more.", hottest.size(),
                                       format_count(static_cast<double>(found.lines.size()))));
     document.sections.push_back({.remarks = std::move(remarks)});
     return document;

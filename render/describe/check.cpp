@@ -170,7 +170,7 @@ void add_remarks(std::vector<std::string>& remarks, const JudgedScenario& scenar
         add(old && scenario.work
                 ? fmt::format("Its work went from {} to {}, so the baseline's allocation and time are scaled to that.",
                               format_count(*old), format_count(*scenario.work))
-                : "Only one of it and its baseline counts the work, so their totals are compared as they are.");
+                : "The scenario and its baseline do not both state their work, so their totals are compared unscaled.");
     if (!scenario.name.empty() && lacks_censuses(scenario))
         add("There are too few censuses to tell whether it leaks. Give it more work, or a smaller census_every.");
     if (!comparison.improvements.empty() && comparison.verdict == Verdict::Pass) {

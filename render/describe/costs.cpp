@@ -64,7 +64,8 @@ void add_caveats(Section& section, const CallTree& tree, const TreeSummary& summ
         std::ranges::any_of(tree.centres, [](const CostCentre& centre) { return centre.source.known(); }))
         section.remarks.push_back(fmt::format("{} {}", quote_name(tree.centres[row->centre].label), floated_out_words));
     if (tree.total.ticks < 20)
-        section.remarks.emplace_back("So few ticks say little about time; a longer run says more.");
+        section.remarks.emplace_back(
+            "The run had too few ticks for its shares of time to be trusted. Profile a longer run.");
 }
 
 }  // namespace heapscope

@@ -19,6 +19,7 @@
 #include "render/document/rich_text.h"
 #include "render/text/excerpt.h"
 #include "render/text/quantities.h"
+#include "render/text/steps.h"
 #include "render/text/words.h"
 
 namespace heapscope {
@@ -36,15 +37,17 @@ std::string moment(Seconds time, Clock clock) {
 std::string_view doubt_words(Doubt doubt) {
     constexpr std::array words{
         "",
-        "It seems to level off, as a cache that fills does. In a run twice as long, a cache ends no larger.",
-        "The rest of the heap changes too, as in a program that builds its result. If the program serves requests, "
-        "run the same ones for twice as long: only a leak ends twice as large.",
-        "Other bands shrink by as much, so this is data that changes its form. In a run twice as long, it ends no "
-        "larger.",
-        "This is a pile among other work, as when a program builds its result. If it should run in constant space, "
-        "give it twice the input: the pile must not double.",
-        "That is a trifle in this heap. If it is a leak, a run twice as long doubles it.",
-        "So uneven a rise may be chance. A run twice as long would tell."};
+        "It seems to level off, as a cache does when it is full. To be sure, run the program for twice as long: a "
+        "cache ends no larger, and a leak does.",
+        "The rest of the heap changes too, as it does in a program that builds its result. If this program serves "
+        "requests, send it the same ones for twice as long: only a leak ends twice as large.",
+        "Other bands shrink by as much, so this is probably the same data in another form, as when thunks are forced. "
+        "If so, it ends no larger in a run that is twice as long.",
+        "The program does other work too, so it may simply be building its result. If it should run in constant "
+        "space, give it twice the input and see whether this doubles.",
+        "That is too small a part of this heap to be called a leak. If it is one, it doubles in a run that is twice "
+        "as long.",
+        "It rises so unevenly that this may be chance. A run that is twice as long would tell."};
     return words.at(static_cast<std::size_t>(doubt));
 }
 
@@ -101,7 +104,7 @@ void add_holders(std::vector<std::string>& details, std::span<const Holder* cons
     details.insert(details.end(), kept.details.begin(), kept.details.end());
     const Step* const step = last_step_with_line(holder.path);
     if (const std::string code = step != nullptr ? code_at(step->source, step->name, sources) : ""; !code.empty())
-        details.push_back(fmt::format("What keeps it comes from {}: {}",
+        details.push_back(fmt::format("The last source line on that path is {}: {}",
                                       quote_name(Name::of_location(step->source.file_and_line())), quote_code(code)));
     for (const Holder* const other : holders.subspan(1)) details.push_back("Also, " + describe_holder(*other).headline);
 }
@@ -282,9 +285,12 @@ std::string verdict_of(const Analysis& run, const LeakVerdict& leaks, const std:
         if (leaks.failing.size() > 1)
             where = fmt::format("{}; look first at {}", count_of(leaks.failing.size(), "finding"), name);
         const auto& threads = leaks.failing.front().resource;
-        return fmt::format("{}: {} in {}.{}",
+        const std::vector<const Holder*> holders = run.holders_of_leak(worst);
+        const std::string kept =
+            holders.empty() ? "" : fmt::format(" It is kept by {}.", step_words(holders.front()->path.back()));
+        return fmt::format("{}: {} in {}.{}{}",
                            worst.kind == LeakKind::BuildUp ? "Memory builds up" : "Memory keeps growing",
-                           format_bytes(growth_of(leaks.failing)), where,
+                           format_bytes(growth_of(leaks.failing)), where, kept,
                            threads ? " " + describe_resource_leak(*threads, run).headline : "");
     }
     if (!run.leaks().can_tell) return why_it_cannot_tell(run);

@@ -30,8 +30,8 @@ Finding finding_of(const RuleResult& result, const Analysis& run) {
                     result.verdict == Verdict::Inconclusive ? ", but these runs are too noisy to enforce it" : "")};
     if (result.excess == Excess::WithinSampling)
         finding.details.emplace_back(
-            "When the censuses fell could explain that much. Take them more often (+RTS -i) in the run and the "
-            "baseline, give both the same work, or add runs with --rerun.");
+            "The censuses of the two runs were taken at different moments, and that alone could explain this much. "
+            "Take them more often (+RTS -i) in both, give both the same work, or add runs with --rerun.");
     if (result.excess == Excess::WithinSpread)
         finding.details.emplace_back(
             "The runs differ too much among themselves. Make the workload repeatable, leave out an odd baseline, or "

@@ -108,6 +108,12 @@ TEST_CASE("stable keys drop what a rebuild changes, and nothing else", "[heap]")
     CHECK(stable_key(parse_name(name, breakdown)).label() == key);
 }
 
+TEST_CASE("the key of an object of the runtime's own starts with its name", "[heap]") {
+    const auto key = [](InfoTable table) { return stable_key(Name::of_info_table(1, std::move(table))).label(); };
+    CHECK(key({.closure_type = "BLACKHOLE", .label = "stg_BLACKHOLE"}) == "stg_BLACKHOLE (BLACKHOLE)");
+    CHECK(key({.closure_type = "MUT_VAR_CLEAN"}) == "(MUT_VAR_CLEAN)");
+}
+
 TEST_CASE("patterns are literal but for star and anchors", "[pattern]") {
     CHECK(matches_pattern("(,)", "GHC.Tuple.(,)"));
     CHECK(matches_pattern("$wgo", "Main.$wgo"));

@@ -200,7 +200,7 @@ await withReport("search, sort, grouping, views and themes each change what is s
   assert.equal(pictures.size, 5);
 
   await page.getByRole("button", { name: "Band", exact: true }).click();
-  assert.match(await text(page, "#bands td"), /^ARR_WORDS\nByte arrays/);
+  assert.match(await text(page, "#bands td"), /^ARR_WORDS\nThese are byte arrays/);
   await page.getByLabel("Search bands").fill("intmap");
   assert.equal((await column(page, "#bands", "Band")).length, 2);
   assert.equal((await legend(page)).length, 2);
