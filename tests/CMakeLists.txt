@@ -1,6 +1,6 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS parsers/*.cpp analysis/*.cpp render/*.cpp storage/*.cpp cli/*.cpp support/*.cpp fuzz/exercise.cpp fuzz/uses.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS parsers/*.cpp analysis/*.cpp render/*.cpp storage/*.cpp capture/*.cpp cli/*.cpp support/*.cpp fuzz/exercise.cpp fuzz/uses.cpp)
 add_executable(heapscope_tests ${sources})
-target_link_libraries(heapscope_tests PRIVATE heapscope_hp2ps heapscope_storage Catch2::Catch2WithMain nlohmann_json::nlohmann_json protozero)
+target_link_libraries(heapscope_tests PRIVATE heapscope_capture heapscope_hp2ps heapscope_storage Catch2::Catch2WithMain nlohmann_json::nlohmann_json protozero)
 target_include_directories(heapscope_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(heapscope_tests PRIVATE
   HEAPSCOPE_ROOT="${PROJECT_SOURCE_DIR}" HEAPSCOPE_PROGRAM="$<TARGET_FILE:heapscope>")

@@ -94,9 +94,11 @@ HeapSeries series_of(const Heap& heap, const HeapFigures& figures, std::span<con
 
     const BandId remainder = heap.has_remainder() ? BandId(heap.bands.size() - 1) : BandId();
     const std::vector<double> positions = census_positions(heap.censuses, allocated);
+    // Censuses that lie close together make one point, unless there are none to spare.
+    const double closeness = positions.size() > threshold::blocks.front() ? 1.0 / most_points : 1e-9;
     for (std::size_t first = 0, end = 0; first < positions.size(); first = end) {
         Bytes lowest_total = INT64_MAX;
-        for (; end < positions.size() && positions[end] < positions[first] + 1.0 / most_points; ++end) {
+        for (; end < positions.size() && positions[end] < positions[first] + closeness; ++end) {
             Bytes total = heap.censuses[end].total;
             for (const BandSize& size : heap.censuses[end].sizes) {
                 if (size.band == remainder) total -= size.bytes;

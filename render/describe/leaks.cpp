@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cmath>
+#include <map>
 
 #include "analysis/leaks/thresholds.h"
 #include "analysis/ranking.h"
@@ -214,6 +215,26 @@ std::string guilty_line(const Band& band, const std::vector<const Holder*>& hold
     return code.empty() && step != nullptr ? code_at(step->source, step->name, sources) : code;
 }
 
+/// Several findings can have one holder, which is then described only in the first of them.
+class HoldersTold {
+public:
+    void shorten(Finding& finding, std::size_t number, std::span<const Holder* const> holders,
+                 const SourceLookup& sources) {
+        if (holders.empty()) return;
+        std::vector<std::string> words{std::string(advice_for(holders.front()->cause))};
+        add_holders(words, holders.first(1), sources);
+        const auto [first, is_new] = first_told_.try_emplace(words.at(1), number);
+        if (is_new) return;
+        std::ranges::replace(finding.details, words.at(1),
+                             fmt::format("It has the same holder as finding {}.", first->second));
+        std::erase_if(finding.details,
+                      [&](const std::string& detail) { return std::ranges::count(words, detail) > 0; });
+    }
+
+private:
+    std::map<std::string, std::size_t> first_told_;
+};
+
 Table table_of(std::string key, const std::string& label, const std::vector<RuleResult>& results, const Analysis& run,
                std::size_t top, const SourceLookup& sources) {
     Table table{.key = std::move(key),
@@ -233,6 +254,7 @@ Table table_of(std::string key, const std::string& label, const std::vector<Rule
                             {"holder"},
                             {"other_holders"},
                             {"source_text"}}};
+    HoldersTold told;
     for (const RuleResult& result : first_of(results, top)) {
         if (!result.leak) {
             add_resource_row(table, result, run);
@@ -263,6 +285,7 @@ Table table_of(std::string key, const std::string& label, const std::vector<Rule
                               holders.empty() ? Value() : holders_value(std::span(holders).first(1), true),
                               holders_value(std::span(holders).subspan(holders.empty() ? 0 : 1), false),
                               if_given(guilty_line(band, holders, sources))});
+        told.shorten(finding, table.rows.size(), holders, sources);
         table.findings.push_back(std::move(finding));
     }
     if (const auto rest = std::span(results).subspan(table.rows.size()); !rest.empty()) {

@@ -191,6 +191,15 @@ TEST_CASE("one dip of a few censuses does not hide a leak, wherever it falls", "
     }
 }
 
+TEST_CASE("a few censuses that crowd the start of a run still show a leak", "[leaks]") {
+    const std::vector<double> times{0.01, 0.04, 0.07, 0.13, 0.24, 0.49, 1.4, 3.8, 90};
+    std::vector<double> sizes = times;
+    for (double& size : sizes) size *= 20 * megabyte;
+    Heap heap = heap_of({{"leak", sizes}});
+    for (std::size_t i = 0; i < times.size(); ++i) heap.censuses[i].time = times[i];
+    CHECK(leaks_in(heap).leaks.size() == 1);
+}
+
 TEST_CASE("growth that is spread over thousands of tiny bands is a leak", "[leaks]") {
     std::vector<std::pair<std::string, Shape>> bands;
     while (bands.size() < 6000)

@@ -25,6 +25,26 @@ Strings blocks_of(const std::string& page, std::string_view language) {
     return blocks;
 }
 
+/// Runs each `$ command` of a transcript, and looks for the lines that follow it in its output, after `simplify`.
+/// Gives the number of commands.
+std::size_t replay(std::string_view transcript, const Sandbox& sandbox,
+                   const std::function<std::string(const std::string&)>& simplify = std::identity()) {
+    std::size_t commands = 0;
+    for (std::string output; !transcript.empty();) {
+        const std::string line(take_until(transcript, '\n'));
+        CAPTURE(line, output);
+        if (line.starts_with("$ ")) {
+            const Outcome outcome = sandbox.run("export COLUMNS=100; " + line.substr(2));
+            CHECK(outcome.status == (contains(line, "# exits 1") ? 1 : 0));
+            output = outcome.err + outcome.out;
+            ++commands;
+        } else if (line != "...") {
+            CHECK_THAT(simplify(output), Contains(simplify(line)));
+        }
+    }
+    return commands;
+}
+
 const std::string github_variables = "GITHUB_ACTION_PATH=$ROOT GITHUB_STEP_SUMMARY=summary.md GITHUB_OUTPUT=outputs ";
 
 }  // namespace
@@ -58,28 +78,33 @@ TEST_CASE("the manual's transcripts are what the program prints", "[manual]") {
     for (const fs::path& page : manual_pages()) {
         const Sandbox sandbox;
         sandbox.ok("ln -s $S samples");
-        for (const std::string& block : blocks_of(contents(page), "console")) {
-            // After `$ command` come lines of its output, not necessarily all of them.
-            std::string output;
-            for (std::string_view rest = block; !rest.empty();) {
-                const std::string_view line = take_until(rest, '\n');
-                CAPTURE(page, line, output);
-                if (line.starts_with("$ ")) {
-                    const Outcome outcome = sandbox.run(fmt::format("COLUMNS=100; {}", line.substr(2)));
-                    CHECK(outcome.status == (contains(line, "# exits 1") ? 1 : 0));
-                    output = outcome.err + outcome.out;
-                    ++commands;
-                } else if (line != "...") {
-                    CHECK_THAT(output, Contains(line));
-                }
-            }
-        }
+        for (const std::string& block : blocks_of(contents(page), "console")) commands += replay(block, sandbox);
         for (const std::string& config : blocks_of(contents(page), "toml")) {
             sandbox.write("example.toml", config);
             CHECK(sandbox.run("heapscope check $A/plain.hp --config example.toml").status != 2);
         }
     }
     CHECK(commands > 20);
+}
+
+TEST_CASE("the worked hunt goes as the manual tells it", "[.][peers][manual]") {
+    // Sizes differ from run to run, and with them where lines are broken and cut. The main thread may be on any line.
+    const auto without_figures = [](const std::string& text) {
+        static const std::regex figure(R"([-+]?[0-9][0-9.,]*( ?[KMG]i?B|%| censuses)|[0-9]+,[0-9]{3}|frame at \S+)");
+        static const std::regex layout(R"(\s+|\S*\s*\S*…)");
+        return std::regex_replace(std::regex_replace(text, figure, ""), layout, "");
+    };
+    const Sandbox sandbox;
+    sandbox.ok("cp $S/src/Logins.hs .");
+    std::size_t commands = 0;
+    for (const std::string& block : blocks_of(contents(fs::path(HEAPSCOPE_ROOT) / "docs/hunt.md"), "shell-session"))
+        commands += replay(block, sandbox, without_figures);
+    CHECK(commands > 10);
+
+    // Both of its lines are findings, and their one holder is described once.
+    const std::string leaks = sandbox.ok("heapscope leaks logins-prof-run");
+    CHECK_THAT(leaks, Contains("It has the same holder as finding 1."));
+    CHECK(leaks.find("Between two snapshots") == leaks.rfind("Between two snapshots"));
 }
 
 TEST_CASE("the manual's links lead somewhere, and its reference is current", "[manual]") {
