@@ -10,6 +10,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Most of a compilation goes into the headers that a layer's files share, so each layer is compiled in a few pieces.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile files together; OFF makes a first build slower and later ones quicker")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 32 CACHE STRING "How many files are compiled together")
 
 option(HEAPSCOPE_WERROR "Treat warnings in the product's source as errors" OFF)
 set(HEAPSCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")

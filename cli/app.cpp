@@ -37,7 +37,8 @@ Status run_command(std::vector<std::string> arguments) {
     const auto dashes =
         !arguments.empty() && arguments.front() == "record" ? std::ranges::find(arguments, "--") : arguments.end();
     CLI::App app;
-    add_commands(app, status, {dashes == arguments.end() ? dashes : dashes + 1, arguments.end()});
+    add_commands(app, status, {dashes == arguments.end() ? dashes : dashes + 1, arguments.end()},
+                 arguments.empty() ? "" : arguments.front());
     arguments.erase(dashes, arguments.end());
     if (arguments.empty()) {
         std::cerr << app.help();

@@ -8,8 +8,9 @@ namespace heapscope {
 
 enum class Status : std::uint8_t { Done = 0, CheckFailed = 1, Error = 2, Inconclusive = 3 };
 
-/// All of the below. Running `check` sets `status`, and `program` is what `record` runs.
-void add_commands(CLI::App& app, Status& status, std::vector<std::string> program = {});
+/// Adds all of the below, or just the `named` one, since setting up the others takes a sixth of the start-up.
+/// Running `check` sets `status`, and `program` is what `record` runs.
+void add_commands(CLI::App& app, Status& status, std::vector<std::string> program = {}, std::string_view named = "");
 
 void add_record(CLI::App& app, std::vector<std::string> program);
 void add_watch(CLI::App& app);
