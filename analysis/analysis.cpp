@@ -39,7 +39,7 @@ struct Analysis::Parts {
     Lazy<std::optional<Heap>> live_heap;
     Lazy<HeapFigures> live_figures;
     Lazy<LeakReport> leaks;
-    std::array<Lazy<Holders>, 4> holders;  // by SnapshotChoice
+    std::array<Lazy<Holders>, 5> holders;  // by SnapshotChoice
     Lazy<std::shared_ptr<const Measurements>> measurements;
 };
 
@@ -122,14 +122,15 @@ const LeakReport& Analysis::leaks() const {
 }
 
 const Holders& Analysis::holders_in(SnapshotChoice choice) const {
+    using enum SnapshotChoice;
+    constexpr std::size_t most_holders = 300;
     const std::vector<Snapshot>& snapshots = profile().snapshots;
-    auto chosen = choose_snapshots(profile(), choice == SnapshotChoice::GrowthToLargest);
-    if (choice == SnapshotChoice::GrowthToLargest && chosen.second == &snapshots.back())
-        choice = SnapshotChoice::GrowthToLast;
-    if (choice >= SnapshotChoice::SizeOfFirst)
-        chosen = {nullptr, choice == SnapshotChoice::SizeOfFirst ? &snapshots.front() : &snapshots.back()};
+    auto chosen = choose_snapshots(profile(), choice == GrowthToLargest || choice == SizeOfLargest);
+    if (choice >= SizeOfFirst) chosen = {nullptr, choice == SizeOfFirst ? &snapshots.front() : chosen.second};
+    // Choices that come to the same snapshots share one result, since each takes a walk of the whole graph.
+    if (chosen.second == &snapshots.back()) choice = chosen.first != nullptr ? GrowthToLast : SizeOfLast;
     return parts_->holders.at(static_cast<std::size_t>(choice)).get([&] {
-        return find_holders(chosen.first, *chosen.second, {selection().own_modules}, 50);
+        return find_holders(chosen.first, *chosen.second, {selection().own_modules}, most_holders);
     });
 }
 

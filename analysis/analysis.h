@@ -50,6 +50,8 @@ public:
     /// size.
     [[nodiscard]] Holders holders_by_growth(std::size_t top) const;
     [[nodiscard]] Holders holders_by_size(std::size_t top = SIZE_MAX) const;
+    /// The first 300, worked out only once.
+    [[nodiscard]] const Holders& holders_in(SnapshotChoice choice) const;
     [[nodiscard]] Holders holders_matching(const std::vector<std::string>& patterns, std::size_t top) const;
 
     /// Whether the censuses miss so much that a chart of them alone would mislead.
@@ -68,8 +70,6 @@ public:
     [[nodiscard]] const std::shared_ptr<const Measurements>& measurements() const;
 
 private:
-    [[nodiscard]] const Holders& holders_in(SnapshotChoice choice) const;
-
     struct Parts;
     std::shared_ptr<const Parts> parts_;
 };

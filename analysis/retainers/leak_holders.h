@@ -9,7 +9,7 @@
 namespace heapscope {
 
 /// Which snapshots of a run to look at.
-enum class SnapshotChoice : std::uint8_t { GrowthToLast, GrowthToLargest, SizeOfFirst, SizeOfLast };
+enum class SnapshotChoice : std::uint8_t { GrowthToLast, GrowthToLargest, SizeOfFirst, SizeOfLast, SizeOfLargest };
 
 using HoldersSource = std::function<const Holders&(SnapshotChoice)>;
 

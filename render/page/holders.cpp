@@ -10,7 +10,6 @@
 namespace heapscope {
 namespace {
 
-constexpr std::size_t most_holders = 300;
 constexpr std::size_t most_contents = 20;
 
 void write_holder(CompactJson& json, const Holder& holder, const Holders& among) {
@@ -48,10 +47,10 @@ void write_ranking(CompactJson& json, Holders found) {
 }  // namespace
 
 void write_holders(CompactJson& json, const Analysis& run) {
-    auto by_size = std::async(std::launch::async, [&] { return run.holders_by_size(most_holders); });
+    auto by_size = std::async(std::launch::async, [&] { return run.holders_in(SnapshotChoice::SizeOfLargest); });
     json.array([&] {
         if (choose_snapshots(run.profile(), true).first != nullptr) {
-            if (Holders grown = run.holders_by_growth(most_holders); !grown.holders.empty())
+            if (Holders grown = run.holders_in(SnapshotChoice::GrowthToLargest); !grown.holders.empty())
                 write_ranking(json, std::move(grown));
         }
         write_ranking(json, by_size.get());
