@@ -31,15 +31,17 @@ struct Landmark {
 };
 
 std::optional<Landmark> find_landmark(std::string_view text) {
-    while (!text.empty()) {
-        const std::string_view raw = take_until(text, '\n');
+    for (std::string_view rest = text; !rest.empty();) {
+        const std::string_view raw = take_until(rest, '\n');
         if (!contains(raw, "ticks") && !contains(raw, "SAMPLE_UNIT")) continue;
         const std::string line = plain_line(raw);
         const std::size_t report = contains(line, "ticks @") ? line.find("total time") : npos;
         const std::size_t start = std::min(report, line.find("SAMPLE_UNIT \""));
         if (start == npos) continue;
         const std::string prefix(trim_end(std::string_view(line).substr(0, start)));
-        return Landmark{start == report ? FileKind::Prof : FileKind::Hp, prefix, !prefix.empty() || line != raw};
+        const std::string_view head = text.substr(0, text.size() - rest.size());
+        return Landmark{start == report ? FileKind::Prof : FileKind::Hp, prefix,
+                        !prefix.empty() || plain_line(head) != head};
     }
     return std::nullopt;
 }
@@ -84,6 +86,8 @@ std::optional<FileKind> format_by_signature(std::string_view start) {
 std::optional<FileKind> detect_format(Input& input) {
     const std::string start(start_of(input));
     if (const auto format = format_by_signature(start)) return format;
+    if (contains(start, "\r") && !contains(start, "\n") && !contains(start_of(input, searched_bytes), "\n"))
+        throw Error("its lines end in a carriage return alone; convert it with tr '\\r' '\\n'");
 
     auto landmark = find_landmark(start);
     if (!landmark && looks_like_hp(start)) return FileKind::Hp;

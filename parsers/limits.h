@@ -27,6 +27,7 @@ constexpr Limit config_bytes{1 << 20, "bytes in a configuration"};
 constexpr Limit config_dots{10'000,
                             "dots outside quotes in a configuration"};  // each nests a table, and toml++ recurses
 constexpr Limit source_bytes{16 << 20, "bytes in a source or project file"};
+constexpr Limit folder_files{1000, "lines in the index of a run folder"};
 constexpr Limit scenarios{1000, "scenarios"};
 constexpr Limit bands{2'000'000, "bands"};
 constexpr Limit censuses{5'000'000, "censuses"};

@@ -2,6 +2,7 @@
 
 #include "parsers/error.h"
 #include "parsers/input/decode.h"
+#include "parsers/limits.h"
 #include "parsers/strings.h"
 
 namespace heapscope {
@@ -30,6 +31,7 @@ std::optional<RunIndex> read_run_index(const std::filesystem::path& folder) {
         if (heading != run_format) throw Error("this run was recorded by a later heapscope, so upgrade");
         RunIndex index;
         while (auto line = input.next_line()) {
+            limits::folder_files.enforce(input.line_number());
             const std::string_view role = take_until(*line, '\t');
             if (contains(*line, "/")) throw Error("line {} names a file outside the folder", input.line_number());
             if (!line->empty()) (role == "input" ? index.inputs : index.others).emplace_back(*line);

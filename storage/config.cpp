@@ -127,7 +127,7 @@ std::optional<double> amount_of(const toml::table& table, std::string_view key, 
     if (node == nullptr) return std::nullopt;
     const auto amount = node->is_integer() ? node->value<double>() : std::nullopt;
     if (!(amount >= 1 && amount <= most))
-        refuse_at(node->source(), "{} should be a whole number from 1 to {}", key, most);
+        refuse_at(node->source(), "{} should be a whole number from 1 to {}, without quotes", key, most);
     return amount;
 }
 
@@ -216,7 +216,7 @@ Configuration read_config(Input input) {
                                                    "budget",  "accept", "scenario"};
     const toml::table& root = table_of(document, "the file", keys);
     if (const toml::node* const version = root.get("version"); version != nullptr && version->value<int>() != 1)
-        refuse_at(version->source(), "this heapscope reads version 1");
+        refuse_at(version->source(), "this heapscope reads version 1, written without quotes");
 
     Policy policy;
     read_rules(root, policy);

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "parsers/error.h"
+#include "parsers/limits.h"
 #include "parsers/strings.h"
 
 namespace heapscope {
@@ -36,6 +37,8 @@ Profile read_names(Input& input) {
         throw Error("these names were saved by a later heapscope, so upgrade");
     Profile profile{.format = FileKind::Executable, .run = {.profiled = heading == "profiled"}};
     while (auto line = input.next_line()) {
+        limits::bands.enforce(profile.info_tables.size());
+        limits::all_name_bytes.enforce(input.offset());
         const auto field = [&] { return std::string(take_until(*line, '\t')); };
         const std::string number = field();
         std::uint64_t address = 0;

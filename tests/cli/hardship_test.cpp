@@ -1,6 +1,7 @@
 // What the program does when the input or the machine is against it.
 #include "fuzz/exercise.h"
 #include "parsers/command_line.h"
+#include "parsers/snapshot/file.h"
 #include "render/export/export.h"
 #include "support/eventlog_writer.h"
 #include "support/support.h"
@@ -49,6 +50,9 @@ TEST_CASE("input past a limit is refused, in bounded memory", "[cli][unsanitized
         {"(head -n 6 $A/plain.hp; yes \"$(printf '%9999s')\") | zstd -1", "times its size"},
         {"head -n 6 $A/plain.hp; yes \"$(echo BEGIN_SAMPLE 1; printf '%s\\t1\\n' {a..z} {A..Z}; echo END_SAMPLE 1)\"",
          "sizes of bands"},
+        {R"(head -n 1 $ROOT/tests/data/run-1/names.tsv; seq -f '%.0f FUN f M' 3000000 | tr ' ' '\t')", "2000000 bands"},
+        {R"sh(head -n 1 $ROOT/tests/data/run-1/names.tsv; yes "$(printf '1\tFUN\t%9999s' f)")sh", "all names together"},
+        {R"(printf '{"program":"a",\n"arguments":['; yes '"a",')", "before or after the tree"},
         {"cat /dev/zero", "not a GHC profile"},
     }));
     const Outcome outcome =
@@ -56,6 +60,36 @@ TEST_CASE("input past a limit is refused, in bounded memory", "[cli][unsanitized
     CAPTURE(source, outcome.err);
     CHECK(outcome.status == 2);
     CHECK_THAT(outcome.err, Contains(message));
+}
+
+TEST_CASE("a run folder, a suite or a snapshot past its limit is refused, in bounded memory", "[cli][unsanitized]") {
+    const Sandbox sandbox;
+    const auto refusal = [&](std::string_view arguments) {
+        const Outcome outcome = sandbox.run(fmt::format("ulimit -v 600000; timeout 60 heapscope {}", arguments));
+        CHECK(outcome.status == 2);
+        return outcome.err;
+    };
+    sandbox.ok(
+        R"(mkdir run; (printf 'heapscope-run\t1\n'; printf 'input\t%s.hp\n' $(seq 100000)) > run/heapscope-run.tsv)");
+    CHECK_THAT(refusal("summary run"), Contains("1000 lines in the index"));
+
+    sandbox.ok(R"(printf '[[scenario]]\nname = "s%s"\ncommand = ["true"]\n' $(seq 1001) > suite.toml)");
+    CHECK_THAT(refusal("check --config suite.toml"), Contains("1000 scenarios"));
+
+    Snapshot snapshot;
+    snapshot.kinds.add({.band = "THUNK"});
+    snapshot.kinds.back().objects.count = 500'000'001;
+    sandbox.write("huge.snapshot", write_snapshot({}, snapshot, {}));
+    CHECK_THAT(refusal("retainers huge.snapshot"), Contains("objects in a snapshot"));
+}
+
+TEST_CASE("a source file past its limit is not read", "[cli][unsanitized]") {
+    const Sandbox sandbox;
+    const std::string annotate = "ulimit -v 600000; heapscope annotate $S/shop-thunks-pa.prof --format json";
+    sandbox.ok("cp $S/src/Shop.hs .");
+    CHECK_THAT(Json(sandbox.ok(annotate)).text("/lines/0/text"), StartsWith("price"));
+    sandbox.ok("truncate -s 2G Shop.hs");
+    CHECK(Json(sandbox.ok(annotate)).at("/lines/0/text").is_null());
 }
 
 TEST_CASE("stacks that spell out one long label again and again are refused", "[cli][unsanitized]") {

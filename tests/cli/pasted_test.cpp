@@ -28,6 +28,17 @@ TEST_CASE("text that was copied through a log, a reply or a web page reads like 
     }
 }
 
+TEST_CASE("a report of which only the title is decorated keeps its program and date", "[cli][pasted]") {
+    const std::string edit = GENERATE(R"(1s/ /\xc2\xa0/g)", R"(1s/.*/\x1b[32m&\x1b[0m/)");
+    const Sandbox sandbox;
+    const auto run = [&](const std::string& script) {
+        return Json(sandbox.ok(
+                        fmt::format("sed '{}' $S/shop-thunks-p.prof | heapscope summary - --format json", script)))
+            .at("/run");
+    };
+    CHECK(run(edit) == run(""));
+}
+
 TEST_CASE("an excerpt is read as far as it goes", "[cli][pasted]") {
     const Sandbox sandbox;
     const auto summary = [&](std::string_view file, std::string_view from) {
@@ -47,6 +58,8 @@ TEST_CASE("a file that cannot be read is called what it is", "[cli][pasted]") {
         {"tail -n +7 $S/shop-thunks-p.prof", "a part of a .prof report without its head"},
         {"tail -n 12 $S/shop-base-exact.prof", "a part of a .prof report without its head"},
         {"tail -n 50 $S/shop-thunks-hy.hp", "a part of a heap profile without its header"},
+        {R"(tr '\n' '\r' < $S/shop-thunks-hy.hp)", "end in a carriage return alone"},
+        {R"(tr '\n' '\r' < $S/shop-sessions.s.txt)", "end in a carriage return alone"},
         {R"(printf 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n')", "Git LFS pointer"},
         {R"(head -c 16 $A/plain.eventlog; printf '\x7f'; tail -c +18 $A/plain.eventlog)", "header is damaged"},
     }));
