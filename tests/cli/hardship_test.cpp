@@ -52,7 +52,7 @@ TEST_CASE("input past a limit is refused, in bounded memory", "[cli][unsanitized
          "sizes of bands"},
         {R"(head -n 1 $ROOT/tests/data/run-1/names.tsv; seq -f '%.0f FUN f M' 3000000 | tr ' ' '\t')", "2000000 bands"},
         {R"sh(head -n 1 $ROOT/tests/data/run-1/names.tsv; yes "$(printf '1\tFUN\t%9999s' f)")sh", "all names together"},
-        {R"(printf '{\n"program": "a",\n'; yes '')", "before or after the tree"},
+        {R"sh(printf '{\n"program": "a",\n'; yes "$(printf '%999s')")sh", "before or after the tree"},
         {"cat /dev/zero", "not a GHC profile"},
     }));
     const Outcome outcome =

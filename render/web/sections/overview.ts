@@ -25,7 +25,8 @@ function finding({ headline, details, band }: Finding, i: number): HTMLElement {
 }
 
 export function verdict({ tone, text, findings: all }: Verdict): HTMLElement {
-  const findings = all.map(finding);
+  const repeatsVerdict = (each: Finding) => each.headline.join("") === text.join("") && each.details.length > 0;
+  const findings = all.map((each, i) => finding(repeatsVerdict(each) ? { ...each, headline: ["Details"] } : each, i));
   const [shown, more] = [findings.slice(0, 2), findings.slice(2)];
   const others =
     more.length > 0 &&
