@@ -37,10 +37,10 @@ std::string naming_shortage(const Heap& heap, const HeapFigures& figures) {
     if (share == 0) return "";
     if (std::ranges::all_of(heap.bands,
                             [](const Band& band) { return band.name.is_unnamed() || band.name.is_remainder(); }))
-        return "the bands are bare addresses. Name the program's executable beside the profile, and it names them";
+        return "the bands are bare addresses. To name them, give the program's executable after the profile";
     return fmt::format(
-        "{:.1f}% of the heap has only an address. The program's executable, named beside the profile, names all that "
-        "is not in shared libraries",
+        "{:.1f}% of the heap has only an address. To name all of it that is not in shared libraries, give the "
+        "program's executable after the profile",
         std::max(0.1, 100 * share));
 }
 

@@ -11,6 +11,7 @@
 #include "cli/options/policy.h"
 #include "parsers/error.h"
 #include "render/page/page.h"
+#include "render/text/words.h"
 #include "storage/baseline.h"
 #include "storage/load.h"
 
@@ -47,6 +48,7 @@ struct CheckCommand {
             file.commit();
         }
         output.print(document);
+        if (!save_to.empty() && baseline_files.empty() && suite.verdict() == Verdict::Pass) warn_of_saved_leaks(suite);
         constexpr std::array statuses{Status::Done, Status::Inconclusive, Status::CheckFailed};
         return !suite.broken.empty() ? Status::Error : statuses.at(static_cast<std::size_t>(suite.verdict()));
     }
@@ -103,6 +105,13 @@ struct CheckCommand {
         for (const auto& [name, error] : suite.broken) print_message(error);
         if (!save_to.empty()) save(next_baseline(suite, all, others), "a scenario");
         return suite;
+    }
+
+    static void warn_of_saved_leaks(const JudgedSuite& suite) {
+        std::size_t leaks = 0;
+        for (const JudgedScenario& scenario : suite.scenarios) leaks += scenario.runs.front().leaks().leaks.size();
+        if (leaks > 0)
+            print_message(fmt::format("this baseline has {}, which check will now let pass", count_of(leaks, "leak")));
     }
 
     void save(const std::vector<Measurements>& runs, std::string_view subject) const {

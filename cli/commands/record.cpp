@@ -64,7 +64,11 @@ struct RecordCommand {
         const std::string place = folder.commit(!failure.empty() || !verdict);
         if (verdict) output.print(*verdict);
         if (!failure.empty()) throw Error("{} {}; what it recorded is in {}", name, failure, place);
-        if (!verdict) throw Error("{} left no profile that can be read; what there is lies in {}", name, place);
+        if (!verdict)
+            throw Error(
+                "{} left no profile that can be read. If it ended before its heap could be measured, give it more "
+                "work. What was recorded is in {}",
+                name, place);
         print_message(fmt::format("recorded the run in {}, and wrote {}/report.html", place, place));
     }
 

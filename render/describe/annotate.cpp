@@ -145,9 +145,14 @@ Document describe_source_lines(const Analysis& run, const SourceLines& found, st
                                             unquoted_lines(found, hottest, sources)}});
     std::vector<std::string> remarks;
     if (found.unplaced_live_share >= 0.1)
-        remarks.push_back(
-            fmt::format("The profile does not say which line makes {} of the heap, so no line has that as live data.",
-                        format_percent(100 * found.unplaced_live_share)));
+        remarks.push_back(fmt::format(
+            "The column Live leaves out {} of the heap, because the profile does not say where that was made. "
+            "A build with -prof says so for all data.",
+            format_percent(100 * found.unplaced_live_share)));
+    if (found.totals[LineMetric::Kept] > 0)
+        remarks.emplace_back(
+            "Keeps stands at the last line on the path to the data. That code refers to the data, and need not be at "
+            "fault.");
     if (hottest.size() < found.lines.size())
         remarks.push_back(fmt::format("This shows {} of {} lines; --top lists more.", hottest.size(),
                                       format_count(static_cast<double>(found.lines.size()))));

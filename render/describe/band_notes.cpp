@@ -161,17 +161,13 @@ BandNote general_note(Breakdown breakdown) {
 
 std::string_view next_profile(Breakdown breakdown) {
     switch (breakdown) {
-        case Breakdown::Stack:
-        case Breakdown::CostCentre:
-        case Breakdown::Module: return "heapscope record takes snapshots, which show what keeps this data alive.";
-        case Breakdown::InfoTable:
-        case Breakdown::Source: return "heapscope record takes snapshots, which show what keeps them.";
         case Breakdown::Retainer:
             return "read the code of these cost centres, which hold the data; no other profile says more.";
         case Breakdown::Biography:
         case Breakdown::Era: return "+RTS -hc shows which code made the data.";
-        case Breakdown::Unknown: return "heapscope record shows what the data is and what keeps it.";
-        default: return "heapscope record shows where they are made and what keeps them.";
+        default:
+            return "snapshots show what keeps this data alive. heapscope record takes them if the executable is "
+                   "neither stripped nor linked with -dynamic.";
     }
 }
 

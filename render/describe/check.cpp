@@ -147,8 +147,10 @@ std::string check_verdict(const JudgedSuite& suite, const std::vector<FailureGro
     const std::string all = count_of(verdicts.size(), is_plain ? "rule" : "scenario");
     if (suite.verdict() == Verdict::Pass) return fmt::format("Passed {}.", all);
     const auto& blamed = culprits.front().result->culprit;
-    return fmt::format("Failed {} of {}{}.", std::ranges::count(verdicts, Verdict::Fail), all,
-                       blamed ? "; look at " + quote_name(blamed->key) : "");
+    const Holder* const holder = culprits.front().holder;
+    return fmt::format("Failed {} of {}{}{}.", std::ranges::count(verdicts, Verdict::Fail), all,
+                       blamed ? "; look at " + quote_name(blamed->key) : "",
+                       blamed && holder != nullptr ? ", which is kept by " + step_words(holder->path.back()) : "");
 }
 
 bool lacks_censuses(const JudgedScenario& scenario) {

@@ -32,7 +32,7 @@ Table band_table(const HeapSummary& summary, std::vector<BandSummary> bands) {
                              summary.filtered ? "selected " : "", timed ? " over the run" : ""),
         .columns = {{"name", "Band", Unit::Name},
                     {"percent", "Share", Unit::Percent},
-                    {"running_percent", "Running", Unit::Percent, 3},
+                    {"running_percent", "Cumulative", Unit::Percent, 3},
                     {"mean_bytes", timed ? "Mean" : "", Unit::Size, 2},
                     {"peak_bytes", timed ? "Peak" : "Size", Unit::Size},
                     {"at_peak_bytes", "", Unit::Size},

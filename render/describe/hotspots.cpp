@@ -58,7 +58,7 @@ Table ranking_table(const CallTree& tree, const Hotspots& hotspots, std::string_
                 .columns = {{"", capitalised(std::string(noun)), Unit::Name},
                             {"", "Module", Unit::Source, 7},
                             {"", "Own", Unit::Percent},
-                            {"", "Running", Unit::Percent, 2},
+                            {"", "Cumulative", Unit::Percent, 2},
                             {"", "Inherited", Unit::Percent, 1},
                             {"", metric == Metric::Time ? "Time" : "Allocated",
                              metric == Metric::Time ? Unit::Time : Unit::Size, 4},

@@ -341,7 +341,8 @@ std::string leak_headline(const Leak& leak, const Heap& heap) {
     const std::string since = moment(leak.since, heap.clock);
     const std::string until = moment(leak.until, heap.clock);
     const std::string growth = format_bytes(leak.growth);
-    const std::string rate = format_bytes(leak.rate()) + (heap.clock == Clock::Sequence ? " a census" : "/s");
+    const std::string rate = format_bytes(leak.rate()) + (heap.clock == Clock::Sequence ? " a census" : "/s") +
+                             (heap.clock == Clock::Mutator ? " of mutator time" : "");
     if (leak.kind == LeakKind::BuildUp)
         return fmt::format("The heap builds up by {} from {} to {}, most of all in {}.", growth, since, until, name);
     if (leak.kind == LeakKind::Spread)

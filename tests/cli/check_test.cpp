@@ -56,6 +56,13 @@ TEST_CASE("a saved baseline gives the same findings as its profile, and holds no
           sandbox.run(fmt::format("heapscope check $S/{} --baseline $S/{} --format csv", now, before)).out);
 }
 
+TEST_CASE("saving a run that leaks says that the leak will pass", "[cli][check]") {
+    const Sandbox sandbox;
+    const std::string save = "heapscope check --save-baseline baseline.json $S/";
+    CHECK_THAT(sandbox.run(save + "shop-sessions-hT.hp").err, Contains("has 1 leak, which check will now let pass"));
+    CHECK_THAT(sandbox.run(save + "average-strict-hy.hp").err, !Contains("let pass"));
+}
+
 TEST_CASE("a baseline in the first format still opens", "[cli][check]") {
     const Json json(
         Sandbox().ok("heapscope diff $ROOT/tests/data/baseline-1.json $S/names-hc.prof "
@@ -157,7 +164,7 @@ TEST_CASE("leaks explains a finding, or names the flag that would let it tell", 
     const Sandbox sandbox;
     CHECK_THAT(
         Json(sandbox.ok("heapscope leaks $S/shop-thunks-hd.hp -o a.svg --format json")).text("/leaks/0/explanation"),
-        Contains("Thunks"));
+        Contains("These are thunks"));
     const Json few(sandbox.ok("heapscope leaks $A/plain.hp --format json"));
     CHECK(few.size("/leaks") == 0);
     CHECK_THAT(few.text("/headline"), Contains("+RTS -i"));

@@ -10,7 +10,7 @@ await withReport(
   "the flame graph zooms and searches, and calls can be followed",
   ["shop-thunks-pa.prof"],
   async (page) => {
-    for (const heading of ["Own", "Running", "Inherited", "Time", "Entries"])
+    for (const heading of ["Own", "Cumulative", "Inherited", "Time", "Entries"])
       assert.deepEqual(
         (await column(page, "#pareto", heading)).slice(0, 5),
         summaryColumns(5, "shop-thunks-pa.prof")[heading],

@@ -83,7 +83,7 @@ export const column = (page, table, heading) =>
 /** The first rows of the first ranking that `summary` prints as Markdown, by heading. */
 export function summaryColumns(top, ...words) {
   const lines = heapscope("summary", ...words, "--format", "markdown", "--top", String(top)).split("\n");
-  const start = lines.findIndex((line) => line.includes("| Running |"));
+  const start = lines.findIndex((line) => line.includes("| Cumulative |"));
   const [headings, , ...rows] = lines
     .slice(start, start + 2 + top)
     .map((line) => line.slice(2, -2).replaceAll("\\", "").split(" | "));

@@ -83,7 +83,7 @@ function showCentres(holder: HTMLElement, stacks: Stacks): void {
     rows: ranked.filter((centre) => !matches || matches.isMatch[centre]),
     columns: centreColumns<number>(stacks, "centre", (centre) => centre, [
       figure("Own", (centre) => own[centre], stacks.share),
-      figure("Running", (centre) => running[centre], stacks.share, true),
+      figure("Cumulative", (centre) => running[centre], stacks.share, true),
       tree.hasStacks && figure("Inherited", (centre) => inherited[centre], stacks.share),
       figure({ time: "Time", alloc: "Allocated" }[cost.key] ?? "Size", (centre) => own[centre], stacks.amount),
       tree.hasEntries && figure("Entries", entries, count),
