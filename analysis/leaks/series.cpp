@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "analysis/leaks/thresholds.h"
+#include "parsers/strings.h"
 
 namespace heapscope {
 namespace {
@@ -44,6 +45,12 @@ void bridge_lone_dip(std::vector<double>& sizes) {
     std::transform(first, end, start, start, std::plus{});
 }
 
+/// A census also counts the weak pointers that it has just found dead, with their finalisers. There are more of those
+/// the longer it was since the last census. Weak pointers that do leak show as WEAK.
+bool awaits_finalising(const Band& band) {
+    return contains(band.name.text(), "DEAD_WEAK") || contains(band.name.text(), "C_FINALIZER_LIST");
+}
+
 }  // namespace
 
 std::size_t Series::index_of(double position) const {
@@ -74,6 +81,10 @@ HeapSeries series_of(const Heap& heap, const HeapFigures& figures, std::span<con
     constexpr std::size_t most_points = 240;
     constexpr std::size_t most_bands = 4000;
     HeapSeries series{.bands = rank_bands(heap, [&](BandId id) { return figures.bands[id].mean; }, most_bands)};
+    std::vector<char> is_set_aside(heap.bands.size());
+    if (heap.has_remainder()) is_set_aside.back() = 1;
+    for (const BandId id : series.bands) is_set_aside[id] = awaits_finalising(heap.bands[id]) ? 1 : 0;
+    std::erase_if(series.bands, [&](BandId id) { return is_set_aside[id] != 0; });
     // A few are kept however small they are, since growth of the whole heap must be put down to some.
     const auto small = std::ranges::remove_if(
         series.bands.begin() + std::min<std::ptrdiff_t>(threshold::classic_bands, std::ssize(series.bands)),
@@ -92,7 +103,6 @@ HeapSeries series_of(const Heap& heap, const HeapFigures& figures, std::span<con
     };
     std::vector<Low> lows(spare + 1);
 
-    const BandId remainder = heap.has_remainder() ? BandId(heap.bands.size() - 1) : BandId();
     const std::vector<double> positions = census_positions(heap.censuses, allocated);
     // Censuses that lie close together make one point, unless there are none to spare.
     const double closeness = positions.size() > threshold::blocks.front() ? 1.0 / most_points : 1e-9;
@@ -101,7 +111,7 @@ HeapSeries series_of(const Heap& heap, const HeapFigures& figures, std::span<con
         for (; end < positions.size() && positions[end] < positions[first] + closeness; ++end) {
             Bytes total = heap.censuses[end].total;
             for (const BandSize& size : heap.censuses[end].sizes) {
-                if (size.band == remainder) total -= size.bytes;
+                if (is_set_aside[size.band] != 0) total -= size.bytes;
                 Low& low = lows[rows[size.band]];
                 low.bytes = std::min(low.bytes, size.bytes);
                 ++low.seen;

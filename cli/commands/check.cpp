@@ -11,7 +11,7 @@
 #include "cli/options/policy.h"
 #include "parsers/error.h"
 #include "render/page/page.h"
-#include "render/text/words.h"
+#include "render/text/quantities.h"
 #include "storage/baseline.h"
 #include "storage/load.h"
 

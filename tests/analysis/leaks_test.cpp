@@ -200,6 +200,12 @@ TEST_CASE("a few censuses that crowd the start of a run still show a leak", "[le
     CHECK(leaks_in(heap).leaks.size() == 1);
 }
 
+TEST_CASE("weak pointers that only wait for their finalisers are no leak, and live ones are", "[leaks]") {
+    const Shape rising = [](double u) { return megabyte * u; };
+    CHECK(leaks_in(regular(50, {{"base", flat}, {"DEAD_WEAK", rising}, {"C_FINALIZER_LIST", rising}})).leaks.empty());
+    CHECK(leaks_in(regular(50, {{"base", flat}, {"WEAK", rising}, {"C_FINALIZER_LIST", rising}})).leaks.size() == 1);
+}
+
 TEST_CASE("growth that is spread over thousands of tiny bands is a leak", "[leaks]") {
     std::vector<std::pair<std::string, Shape>> bands;
     while (bands.size() < 6000)

@@ -92,7 +92,7 @@ TEST_CASE("record names the holder of each kind of leak, in a build with no flag
     for (const auto& [fault, path, cause] :
          std::vector<std::array<std::string, 3>>{{"history", "TVar > a Map > 500 User > 500 lists with", "collection"},
                                                  {"queue", "TQueue (field 2) > TVar > a list of", "channel"},
-                                                 {"lazy", "IORef > a Map > 50 chains with", "thunk-chain"},
+                                                 {"lazy", "Service (field 3) > IORef > a Map", "thunk-chain"},
                                                  {"finished", " finished threads", "finished-threads"},
                                                  {"pinned", "Service (field 5) > IORef > a list of", "pinned-blocks"},
                                                  {"slices", "Service (field 5) > IORef > a list of", "slices"}}) {
