@@ -30,28 +30,53 @@ std::optional<Bytes> live_at(const Runtime& runtime, Seconds wall_time) {
     return reading->bytes;
 }
 
-/// With no clock in common, the reading that lies nearest by the share of the program's running time.
-class ReadingsByShare {
+Heap heap_of_readings(const std::deque<Reading>& live, const Runtime& runtime) {
+    Heap heap{.clock = Clock::Wall, .bands = {{.name = "live bytes"}}};
+    for (const auto [time, bytes] : live) heap.censuses.push_back({time, bytes, {{BandId(0), bytes}}});
+    subtract_pauses(heap, runtime);
+    return heap;
+}
+
+/// Finds each census's own major collection when they have no clock in common. The censuses are some of those
+/// collections, in order. Where the censuses miss nothing, or always the same, the sizes show which. Otherwise the
+/// share of the program's running time does, but only roughly.
+class CollectionFinder {
 public:
-    explicit ReadingsByShare(const Profile& run)
-        : readings_(*live_bytes_of(run)), length_(run.heap->closed.value_or(run.heap->censuses.back().running_time())) {
-        Seconds paused = 0;
-        for (const Interval& pause : run.runtime->pauses) paused += pause.length;
-        own_length_ = run.runtime->end - paused;
+    explicit CollectionFinder(const Profile& run)
+        : readings_(heap_of_readings(run.runtime->live, *run.runtime).censuses),
+          censuses_left_(std::ssize(run.heap->censuses)) {
+        Seconds own_length = run.runtime->end;
+        for (const Interval& pause : run.runtime->pauses) own_length -= pause.length;
+        const Seconds length = run.heap->closed.value_or(run.heap->censuses.back().running_time());
+        time_scale_ = length > 0 ? own_length / length : 0;
     }
 
-    [[nodiscard]] Bytes near(Seconds mutator_time) const {
-        const Seconds time = length_ > 0 ? mutator_time / length_ * own_length_ : 0;
-        const auto& all = readings_.censuses;
-        const auto next = std::ranges::lower_bound(all.begin(), all.end() - 1, time, {}, &Census::running_time);
-        const bool earlier = next != all.begin() && time - (next - 1)->running_time() < next->running_time() - time;
-        return (earlier ? next - 1 : next)->total;
+    /// It must be given every census, in order.
+    [[nodiscard]] Bytes live_at(const Census& census) {
+        constexpr std::ptrdiff_t reach = 64;
+        constexpr Bytes tolerance = 512;
+        const std::ptrdiff_t count = std::ssize(readings_);
+        const std::ptrdiff_t first = std::min(unused_++, count - 1);
+        const std::ptrdiff_t last = std::max(first, count - censuses_left_--);
+        const auto by_time = std::ranges::lower_bound(readings_, census.time * time_scale_, {}, &Census::running_time);
+        std::ptrdiff_t own = std::clamp(by_time - readings_.begin(), first, last);
+        for (std::ptrdiff_t i = std::max(first, own - reach); i <= std::min(last, own + reach); ++i) {
+            const Bytes gap = readings_[i].total - census.total;
+            if (std::abs(gap) > tolerance && std::abs(gap - last_gap_) > tolerance) continue;
+            own = i;
+            unused_ = i + 1;
+            break;
+        }
+        last_gap_ = readings_[own].total - census.total;
+        return readings_[own].total;
     }
 
 private:
-    Heap readings_;
-    Seconds length_;
-    Seconds own_length_ = 0;
+    std::vector<Census> readings_;
+    std::ptrdiff_t censuses_left_;
+    double time_scale_ = 0;
+    std::ptrdiff_t unused_ = 0;  // no earlier reading can be the next census's
+    Bytes last_gap_ = 0;
 };
 
 }  // namespace
@@ -59,12 +84,12 @@ private:
 std::vector<Bytes> uncounted_bytes(const Profile& run) {
     if (!run.has_censuses() || run.heap->is_filtered || !run.runtime || run.runtime->live.empty()) return {};
     const Heap& heap = *run.heap;
-    const auto by_share = heap.clock == Clock::Mutator ? std::optional<ReadingsByShare>(run) : std::nullopt;
+    auto finder = heap.clock == Clock::Mutator ? std::optional<CollectionFinder>(run) : std::nullopt;
     if (heap.clock == Clock::Sequence || heap.is_walked) return {};
 
     std::vector<Bytes> uncounted;
     for (const Census& census : heap.censuses) {
-        const auto live = by_share ? by_share->near(census.time) : live_at(*run.runtime, census.time);
+        const auto live = finder ? finder->live_at(census) : live_at(*run.runtime, census.time);
         const Bytes before = uncounted.empty() ? 0 : uncounted.back();
         uncounted.push_back(live ? least_uncounted(run, census.total, *live) : before);
     }
@@ -102,11 +127,7 @@ Heap with_uncounted(Heap heap, const std::vector<Bytes>& uncounted, const Filter
 
 std::optional<Heap> live_bytes_of(const Profile& run) {
     if (!run.runtime || run.runtime->live.empty()) return std::nullopt;
-    Heap heap{.clock = Clock::Wall, .bands = {{.name = "live bytes"}}};
-    for (const auto [time, bytes] : before_exit(run.runtime->live, *run.runtime))
-        heap.censuses.push_back({time, bytes, {{BandId(0), bytes}}});
-    subtract_pauses(heap, *run.runtime);
-    return heap;
+    return heap_of_readings(before_exit(run.runtime->live, *run.runtime), *run.runtime);
 }
 
 std::vector<double> allocated_up_to(const Heap& heap, const Profile& run) {

@@ -46,6 +46,11 @@ Json summary_of_tuning(const Sandbox& sandbox, const std::string& arguments) {
 
 }  // namespace
 
+TEST_CASE("a heap that rises and falls has no gap to the live bytes of +RTS -S", "[cli][runtime]") {
+    const Json summary(Sandbox().ok("heapscope summary $ROOT/tests/data/shop-batches.* --format json"));
+    CHECK(summary.number("/heap/live_mean_bytes") == Approx(summary.number("/heap/mean_bytes")).epsilon(0.002));
+}
+
 TEST_CASE("the parts of memory add up to the memory in use, and healthy runs get no advice", "[cli][runtime]") {
     const Sandbox sandbox;
     Strings files = samples_ending(".eventlog");
