@@ -93,6 +93,7 @@ std::vector<FailureGroup> group_failures(const JudgedSuite& suite) {
         if (known == culprits.end()) {
             culprits.push_back(std::move(each));
         } else {
+            if (known->holder == nullptr) known->holder = each.holder;
             known->others.emplace_back(each.scenario, each.result);
         }
     }
