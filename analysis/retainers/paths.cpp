@@ -71,15 +71,19 @@ Step step_of(const Structure& structure, PartId id) {
     return step;
 }
 
+/// atomicModifyIORef stores a selector of a pair. The pair goes when that is forced, or at the next collection.
+bool is_passing_pair(const Structure& structure, PartId part) {
+    const PartId parent = structure.parts[part].parent;
+    if (structure.info_of(part).word != "(,)" || parent == root_part) return false;
+    return structure.kind_of(parent).band == "THUNK_SELECTOR" || structure.kind_of(parent).band == "BLACKHOLE";
+}
+
 /// The runtime's links, the boxes around cells and the code of libraries say nothing to a reader.
 bool is_worth_a_step(const Structure& structure, PartId part) {
     const KindInfo& info = structure.info_of(part);
     const ObjectKind& kind = structure.kind_of(part);
     if (is_code(kind.role)) return info.is_own && (kind.table.source.known() || !info.word.empty());
-    // atomicModifyIORef leaves the new value in a pair for a moment.
-    const PartId parent = structure.parts[part].parent;
-    if (info.word == "(,)" && parent != root_part && structure.kind_of(parent).band == "BLACKHOLE") return false;
-    return !info.is_wrapper && (kind.role != Role::Runtime || !info.word.empty());
+    return !is_passing_pair(structure, part) && !info.is_wrapper && (kind.role != Role::Runtime || !info.word.empty());
 }
 
 void add_steps(Path& path, const Structure& structure, const std::vector<PartId>& parts, bool ends_here) {
