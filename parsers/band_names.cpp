@@ -158,6 +158,8 @@ Name parse_name(std::string_view label, Breakdown breakdown) {
     return Name(std::string(label), [&](std::string_view text) { return identify(text, breakdown); }).numbered(number);
 }
 
+bool is_c_finaliser_list(const Name& name) { return contains(name.text(), "C_FINALIZER_LIST"); }
+
 CostCentre parse_cost_centre(std::string_view text) {
     const Name::Qualified parts = split_qualified(text);
     return {std::string(parts.name), std::string(parts.module)};

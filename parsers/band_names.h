@@ -9,6 +9,9 @@ namespace heapscope {
 
 [[nodiscard]] Name parse_name(std::string_view label, Breakdown breakdown);
 
+/// Whether these are the runtime's lists of C finalisers, which free foreign memory.
+[[nodiscard]] bool is_c_finaliser_list(const Name& name);
+
 /// `Module.label`, as a retainer set lists it.
 [[nodiscard]] CostCentre parse_cost_centre(std::string_view text);
 

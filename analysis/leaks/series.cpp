@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "analysis/leaks/thresholds.h"
+#include "parsers/band_names.h"
 #include "parsers/strings.h"
 
 namespace heapscope {
@@ -48,7 +49,7 @@ void bridge_lone_dip(std::vector<double>& sizes) {
 /// A census also counts the weak pointers that it has just found dead, with their finalisers. There are more of those
 /// the longer it was since the last census. Weak pointers that do leak show as WEAK.
 bool awaits_finalising(const Band& band) {
-    return contains(band.name.text(), "DEAD_WEAK") || contains(band.name.text(), "C_FINALIZER_LIST");
+    return contains(band.name.text(), "DEAD_WEAK") || is_c_finaliser_list(band.name);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/leaks/leaks.h"
+#include "parsers/band_names.h"
 
 namespace heapscope {
 namespace {
@@ -82,8 +83,8 @@ bool do_finalisers_grow(const Heap& heap, const HeapFigures& figures) {
     constexpr double telling_growth = 4096;
     double growth = 0;
     for (const BandId id : heap.bands.ids()) {
-        const std::string& text = heap.bands[id].name.text();
-        if (text == "WEAK" || text.starts_with("C_FINALIZER_LIST")) growth += figures.bands[id].fitted_growth;
+        const Name& name = heap.bands[id].name;
+        if (name.text() == "WEAK" || is_c_finaliser_list(name)) growth += figures.bands[id].fitted_growth;
     }
     return growth >= telling_growth;
 }
