@@ -136,8 +136,7 @@ const Holders& Analysis::holders_in(SnapshotChoice choice) const {
 
 std::vector<const Holder*> Analysis::holders_of_leak(const Leak& leak) const {
     if (profile().snapshots.empty()) return {};
-    return holders_for(leak, *live_heap(),
-                       [this](SnapshotChoice choice) -> const Holders& { return holders_in(choice); });
+    return holders_for(leak, *live_heap(), std::bind_front(&Analysis::holders_in, this));
 }
 
 std::vector<const Holder*> Analysis::holders_of_key(const Name& key, double least_share) const {
@@ -145,14 +144,8 @@ std::vector<const Holder*> Analysis::holders_of_key(const Name& key, double leas
     const Heap& heap = *profile().heap;
     const auto size = [&](BandId id) { return heap_figures().bands[id].late_mean; };
     for (const BandId id : rank_bands(heap, size)) {
-        if (size(id) <= 0 || stable_key(heap.bands[id].name).text() != key.text()) continue;
-        // The last snapshot may be of the exit, when the program has let go of everything.
-        using enum SnapshotChoice;
-        for (const SnapshotChoice choice : {SizeOfLast, SizeOfLargest, SizeOfFirst}) {
-            auto holders = holders_of_band(id, least_share * size(id), heap, holders_in(choice));
-            if (!holders.empty()) return holders;
-        }
-        break;
+        if (size(id) > 0 && stable_key(heap.bands[id].name).text() == key.text())
+            return holders_of_band(id, least_share * size(id), heap, std::bind_front(&Analysis::holders_in, this));
     }
     return {};
 }

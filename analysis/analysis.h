@@ -44,7 +44,7 @@ public:
     [[nodiscard]] const LeakReport& leaks() const;
     /// What keeps a leak's objects alive. None if the run has no snapshots, or they do not show it.
     [[nodiscard]] std::vector<const Holder*> holders_of_leak(const Leak& leak) const;
-    /// What keeps more than this share of the band with this stable key, in the last snapshot, largest first.
+    /// What keeps more than this share of the band with this stable key, largest first.
     [[nodiscard]] std::vector<const Holder*> holders_of_key(const Name& key, double least_share) const;
     /// These look at the run's largest snapshot, and throw if it has none. Without an earlier one, the first goes by
     /// size.

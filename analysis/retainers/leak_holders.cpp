@@ -51,13 +51,18 @@ std::vector<const Holder*> ranked_for(std::span<const Suspect> suspects, const H
 
 }  // namespace
 
-std::vector<const Holder*> holders_of_band(BandId band, double least_bytes, const Heap& heap, const Holders& holders) {
+std::vector<const Holder*> holders_of_band(BandId band, double least_bytes, const Heap& heap,
+                                           const HoldersSource& holders) {
     if (!is_of_band({}, heap.bands[band], heap.breakdown)) return {};
     const std::array suspects{Suspect{band}};
     std::multimap<double, const Holder*, std::greater<>> by_bytes;
-    for (const Holder& holder : holders.holders) {
-        if (const double bytes = explained_by(holder, suspects, heap); bytes > least_bytes)
-            by_bytes.emplace(bytes, &holder);
+    using enum SnapshotChoice;
+    for (const SnapshotChoice choice : {SizeOfLast, SizeOfLargest, SizeOfFirst}) {
+        for (const Holder& holder : holders(choice).holders) {
+            if (const double bytes = explained_by(holder, suspects, heap); bytes > least_bytes)
+                by_bytes.emplace(bytes, &holder);
+        }
+        if (!by_bytes.empty()) break;
     }
     const auto found = by_bytes | std::views::values;
     return {found.begin(), found.end()};

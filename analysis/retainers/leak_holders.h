@@ -17,8 +17,9 @@ using HoldersSource = std::function<const Holders&(SnapshotChoice)>;
 /// None if the snapshots do not show it.
 [[nodiscard]] std::vector<const Holder*> holders_for(const Leak& leak, const Heap& heap, const HoldersSource& holders);
 
-/// Those that each keep more than `least_bytes` of a band, the one with most first.
+/// Those that each keep more than `least_bytes` of a band, the one with most first. They are from the last
+/// snapshot, or from an earlier one if the program had let go of the band by then.
 [[nodiscard]] std::vector<const Holder*> holders_of_band(BandId band, double least_bytes, const Heap& heap,
-                                                         const Holders& holders);
+                                                         const HoldersSource& holders);
 
 }  // namespace heapscope
