@@ -120,6 +120,12 @@ double growth_of(std::span<const RuleResult> results) {
     return growth;
 }
 
+std::size_t LeakVerdict::excused_count() const {
+    const auto is_leak = [](const RuleResult& result) { return result.leak->doubt == Doubt::None; };
+    return static_cast<std::size_t>(std::ranges::count_if(observed, is_leak) +
+                                    std::ranges::count(resources, Verdict::Pass, &RuleResult::verdict));
+}
+
 void put_typical_first(std::vector<Analysis>& runs) {
     if (runs.size() < 2) return;
     const auto kinds_of = [](const Profile& run) {

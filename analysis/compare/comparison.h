@@ -40,6 +40,9 @@ struct LeakVerdict {
     std::vector<RuleResult> failing;    // worst first
     std::vector<RuleResult> resources;  // those that fail and those that do not
     std::vector<RuleResult> observed;   // the leaks that the rules excuse, and then the observations
+
+    /// How many leaks the rules let pass, of the heap, of threads and of outside memory.
+    [[nodiscard]] std::size_t excused_count() const;
 };
 
 struct Comparison {

@@ -30,9 +30,8 @@ struct AnnotateCommand {
 
 }  // namespace
 
-void add_annotate(CLI::App& app) {
+void define_annotate(CLI::App& command) {
     const auto annotate = std::make_shared<AnnotateCommand>();
-    CLI::App& command = *app.add_subcommand("annotate", "List source lines with what they allocate, retain and cost");
     annotate->input.add_files(command);
     annotate->output.add_to(command);
     add_top(command, annotate->top, "How many lines to list (default: 10)");

@@ -93,9 +93,8 @@ struct ChartCommand {
 
 }  // namespace
 
-void add_chart(CLI::App& app) {
+void define_chart(CLI::App& command) {
     const auto chart = std::make_shared<ChartCommand>();
-    CLI::App& command = *app.add_subcommand("chart", "Draw the heap over time, or a report's hotspots");
     chart->input.add_files(command);
     add_top(command, chart->top, "How many bands to draw (default: up to 15)");
     add_choice<LayerOrder>(command, "--sort", chart->order,

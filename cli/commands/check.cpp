@@ -48,7 +48,6 @@ struct CheckCommand {
             file.commit();
         }
         output.print(document);
-        if (!save_to.empty() && baseline_files.empty() && suite.verdict() == Verdict::Pass) warn_of_saved_leaks(suite);
         constexpr std::array statuses{Status::Done, Status::Inconclusive, Status::CheckFailed};
         return !suite.broken.empty() ? Status::Error : statuses.at(static_cast<std::size_t>(suite.verdict()));
     }
@@ -82,8 +81,8 @@ struct CheckCommand {
             judged.comparison = compare(judged.runs, baselines, policy);
         } else {
             BaselineUpdate update = compare_to_save(judged.runs, baselines, policy);
-            save(update.to_save, "the run");
             judged.comparison = std::move(update.comparison);
+            save(update.to_save, {&judged, 1}, "the run");
         }
         return {{std::move(judged)}};
     }
@@ -103,30 +102,29 @@ struct CheckCommand {
         JudgedSuite suite =
             judge_suite(chosen, all, stored, !save_to.empty(), [&](const Scenario& each) { return runs.next(each); });
         for (const auto& [name, error] : suite.broken) print_message(error);
-        if (!save_to.empty()) save(next_baseline(suite, all, others), "a scenario");
+        if (!save_to.empty()) save(next_baseline(suite, all, others), suite.scenarios, "a scenario");
         return suite;
     }
 
-    static void warn_of_saved_leaks(const JudgedSuite& suite) {
+    void save(const std::vector<Measurements>& runs, std::span<const JudgedScenario> judged,
+              std::string_view subject) const {
+        if (runs.empty()) {
+            print_message(fmt::format("did not save {}, since {} did not pass", save_to, subject));
+            return;
+        }
+        write_output(save_to, write_baseline(runs));
+        print_message("saved the baseline " + save_to);
         std::size_t leaks = 0;
-        for (const JudgedScenario& scenario : suite.scenarios) leaks += scenario.runs.front().leaks().leaks.size();
-        if (leaks > 0)
+        for (const JudgedScenario& scenario : judged) leaks += scenario.comparison.leaks.excused_count();
+        if (leaks > 0 && baseline_files.empty())
             print_message(fmt::format("this baseline has {}, which check will now let pass", count_of(leaks, "leak")));
-    }
-
-    void save(const std::vector<Measurements>& runs, std::string_view subject) const {
-        if (!runs.empty()) write_output(save_to, write_baseline(runs));
-        print_message(!runs.empty() ? "saved the baseline " + save_to
-                                    : fmt::format("did not save {}, since {} did not pass", save_to, subject));
     }
 };
 
 }  // namespace
 
-void add_check(CLI::App& app, Status& status) {
+void define_check(CLI::App& command, Status& status) {
     const auto check = std::make_shared<CheckCommand>();
-    CLI::App& command = *app.add_subcommand(
-        "check", "Gate a run or a suite in CI: exit 1 on a leak or regression, 3 if it cannot tell");
     check->input.add_files(command)->required(false)->description(
         "The files of one run; or names of scenarios in heapscope.toml, which by default are all run");
     check->input.add_reruns(command);

@@ -85,9 +85,8 @@ struct DiffCommand {
 
 }  // namespace
 
-void add_diff(CLI::App& app) {
+void define_diff(CLI::App& command) {
     const auto diff = std::make_shared<DiffCommand>();
-    CLI::App& command = *app.add_subcommand("diff", "Show what changed between two runs");
     command
         .add_option("runs", diff->input.files,
                     "OLD, then NEW. The files of one run share a stem: old.hp old.prof new.hp new.prof")

@@ -75,10 +75,9 @@ struct ExportCommand {
 
 }  // namespace
 
-void add_export(CLI::App& app) {
+void define_export(CLI::App& command) {
     using To = ExportCommand::To;
     const auto exporter = std::make_shared<ExportCommand>();
-    CLI::App& command = *app.add_subcommand("export", "Write a profile in another tool's format");
     exporter->input.add_files(command);
     add_choice<To>(command, "--to", exporter->to,
                    {{"pprof", To::Pprof},

@@ -78,10 +78,8 @@ struct FlameCommand {
 
 }  // namespace
 
-void add_flame(CLI::App& app) {
+void define_flame(CLI::App& command) {
     const auto flame = std::make_shared<FlameCommand>();
-    CLI::App& command =
-        *app.add_subcommand("flame", "Draw a flame graph of time, allocation, the heap or what keeps it");
     flame->input.add_files(command);
     flame->stacks.add_to(command);
     command.add_flag("--inverted", flame->inverted, "Start from where the cost is spent, and show the callers");

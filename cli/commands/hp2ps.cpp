@@ -43,9 +43,7 @@ Hp2psArguments parse_or_show_usage(const std::vector<std::string>& arguments) {
 
 }  // namespace
 
-void add_hp2ps(CLI::App& app) {
-    app.add_subcommand("hp2ps", "Stand in for hp2ps, with its flags and file names")->footer(std::string(hp2ps_usage));
-}
+void define_hp2ps(CLI::App& command) { command.footer(std::string(hp2ps_usage)); }
 
 void run_hp2ps(const std::vector<std::string>& arguments) {
     if (arguments == std::vector<std::string>{"--help"}) {

@@ -40,9 +40,8 @@ struct LeaksCommand {
 
 }  // namespace
 
-void add_leaks(CLI::App& app) {
+void define_leaks(CLI::App& command) {
     const auto leaks = std::make_shared<LeaksCommand>();
-    CLI::App& command = *app.add_subcommand("leaks", "Find the bands that keep growing");
     leaks->input.add_files(command);
     leaks->output.add_to(command);
     add_top(command, leaks->top, "How many findings to list (default: 10)");

@@ -96,11 +96,9 @@ struct RecordCommand {
 
 }  // namespace
 
-void add_record(CLI::App& app, std::vector<std::string> program) {
+void define_record(CLI::App& command, std::vector<std::string> program) {
     const auto record = std::make_shared<RecordCommand>();
     record->arguments = std::move(program);
-    CLI::App& command =
-        *app.add_subcommand("record", "Run a program, take the best profile that it allows, and give the verdict");
     command.add_option("-o,--output", record->folder_name, "The folder for the run (default: <program>-run here)")
         ->type_name("FOLDER");
     Choices<Breakdown> breakdowns;

@@ -43,9 +43,8 @@ struct ReportCommand {
 
 }  // namespace
 
-void add_report(CLI::App& app) {
+void define_report(CLI::App& command) {
     const auto report = std::make_shared<ReportCommand>();
-    CLI::App& command = *app.add_subcommand("report", "Write one interactive page that works offline");
     report->input.add_files(command);
     report->input.add_reruns(command);
     add_list(command, "--baseline", report->baseline_files, "FILE",

@@ -30,10 +30,8 @@ struct RetainersCommand {
 
 }  // namespace
 
-void add_retainers(CLI::App& app) {
+void define_retainers(CLI::App& command) {
     const auto retainers = std::make_shared<RetainersCommand>();
-    CLI::App& command =
-        *app.add_subcommand("retainers", "Say what keeps memory alive, from one snapshot or the growth between two");
     retainers->input.add_files(command);
     retainers->output.add_to(command);
     add_top(command, retainers->top, "How many holders to list (default: up to 10 that matter)");

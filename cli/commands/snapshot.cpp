@@ -60,9 +60,8 @@ struct SnapshotCommand {
 
 }  // namespace
 
-void add_snapshot(CLI::App& app) {
+void define_snapshot(CLI::App& command) {
     const auto snapshot = std::make_shared<SnapshotCommand>();
-    CLI::App& command = *app.add_subcommand("snapshot", "Save the object graph of a running program, without its data");
     command.add_option("process", snapshot->process, "The program's process id")
         ->type_name("PID")
         ->check(CLI::PositiveNumber.description(""))

@@ -7,7 +7,7 @@
 
 namespace heapscope {
 
-void add_summary(CLI::App& app) {
+void define_summary(CLI::App& command) {
     struct Options {
         InputOptions input;
         DocumentOptions output;
@@ -15,7 +15,6 @@ void add_summary(CLI::App& app) {
     };
     const auto options = std::make_shared<Options>();
     auto& [input, output, request] = *options;
-    CLI::App& command = *app.add_subcommand("summary", "Print totals, hotspots and the heap's largest bands");
     input.add_files(command);
     output.add_to(command);
     add_top(command, request.query.top, "How many rows a table has (default: the Pareto set, from 10 to 25)");

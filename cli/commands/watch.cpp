@@ -33,9 +33,8 @@ struct WatchCommand {
 
 }  // namespace
 
-void add_watch(CLI::App& app) {
+void define_watch(CLI::App& command) {
     const auto watch = std::make_shared<WatchCommand>();
-    CLI::App& command = *app.add_subcommand("watch", "Follow a heap profile while it is being written");
     command.add_option("file", watch->file, "The .hp file")->type_name("FILE")->required();
     command.add_option("executable", watch->executable, "The program, which names the bands of +RTS -hi")
         ->type_name("FILE");

@@ -85,7 +85,7 @@ TEST_CASE("threads are counted by label in any order of buffers, and those that 
     CHECK(Json(sandbox.ok("heapscope leaks leaking.eventlog --format json")).text("/headline") ==
           "500 watcher threads started and none finished.");
     CHECK(Json(sandbox.ok("heapscope leaks healthy.eventlog --format json")).size("/leaks") == 0);
-    sandbox.run("heapscope check leaking.eventlog --save-baseline old.json");
+    CHECK_THAT(sandbox.run("heapscope check leaking.eventlog --save-baseline old.json").err, Contains("has 1 leak"));
     const auto fails = [&](const std::string& options) {
         return sandbox.run("heapscope check leaking.eventlog " + options).status == 1;
     };
