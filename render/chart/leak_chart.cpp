@@ -6,7 +6,7 @@
 
 #include "analysis/heap/layers.h"
 #include "render/chart/heap_chart.h"
-#include "render/describe/leaks.h"
+#include "render/describe/leak_finding.h"
 #include "render/document/rich_text.h"
 #include "render/text/quantities.h"
 

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "analysis/pattern.h"
 #include "parsers/strings.h"
+#include "render/document/rich_text.h"
 
 namespace heapscope {
 namespace {
@@ -134,6 +136,15 @@ std::optional<BandNote> note_on(const Name& name, Breakdown breakdown) {
         return BandNote{"These are thunks or functions that this binding made.",
                         "If it is a lazy accumulator or field, force it with a bang pattern or a strict field."};
     return std::nullopt;
+}
+
+std::string quote_with_meaning(const Name& name) {
+    static const std::map<std::string, std::string> meanings{
+        {"GHC.Types.:", "list cells"}, {":", "list cells"},
+        {"ARR_WORDS", "byte arrays"},  {"TSO", "threads"},
+        {"STACK", "thread stacks"},    {"PAP", "partly applied functions"}};
+    const auto meaning = meanings.find(name.brief_text());
+    return quote_name(name) + (meaning != meanings.end() ? " (" + meaning->second + ")" : "");
 }
 
 BandNote general_note(Breakdown breakdown) {

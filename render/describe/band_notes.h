@@ -15,6 +15,9 @@ struct BandNote {
 /// Nothing if the name is the program's own and says nothing more.
 [[nodiscard]] std::optional<BandNote> note_on(const Name& name, Breakdown breakdown);
 
+/// The name for a verdict, such as `GHC.Types.: (list cells)`. Only names that few readers know get such words.
+[[nodiscard]] std::string quote_with_meaning(const Name& name);
+
 /// Follows a name such as `main11` or `lvl8`.
 constexpr std::string_view floated_out_words =
     "is a name that the optimiser gave to an expression that it lifted out of a function, so it has no source. The "

@@ -6,6 +6,7 @@
 #include "analysis/compare/failure_groups.h"
 #include "parsers/unicode.h"
 #include "render/describe/advice.h"
+#include "render/describe/band_notes.h"
 #include "render/describe/figure_table.h"
 #include "render/describe/figure_words.h"
 #include "render/describe/holders.h"
@@ -149,7 +150,7 @@ std::string check_verdict(const JudgedSuite& suite, const std::vector<FailureGro
     const auto& blamed = culprits.front().result->culprit;
     const Holder* const holder = culprits.front().holder;
     return fmt::format("Failed {} of {}{}{}.", std::ranges::count(verdicts, Verdict::Fail), all,
-                       blamed ? "; look at " + quote_name(blamed->key) : "",
+                       blamed ? "; look at " + quote_with_meaning(blamed->key) : "",
                        blamed && holder != nullptr ? ", which is kept by " + step_words(holder->path.back()) : "");
 }
 

@@ -33,7 +33,7 @@ Row figure_row(const JudgedScenario& scenario, const RuleResult& result) {
     const auto cell = [&](std::optional<double> amount) {
         return amount ? Value(*amount / work.value_or(1)).in(is_tiny ? Unit::Number : unit_of(result.figure)) : Value();
     };
-    row[2] = cell(result.baseline);
+    if (scenario.baseline) row[2] = cell(result.baseline);  // a first baseline is held only against itself
     row[3] = cell(result.value);
     if (has_changed(result) && result.baseline > 0) row[4] = 100 * (*result.value / *result.baseline - 1);
     row[5] = cell(result.limit);

@@ -4,7 +4,7 @@
 
 #include "parsers/unicode.h"
 #include "render/describe/figure_words.h"
-#include "render/describe/leaks.h"
+#include "render/describe/leak_finding.h"
 #include "render/document/rich_text.h"
 #include "render/text/words.h"
 

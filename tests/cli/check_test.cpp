@@ -63,6 +63,23 @@ TEST_CASE("saving a run that leaks says that the leak will pass", "[cli][check]"
     CHECK_THAT(sandbox.run(save + "average-strict-hy.hp").err, !Contains("let pass"));
 }
 
+TEST_CASE("a first baseline is shown with no old figures", "[cli][check]") {
+    const Sandbox sandbox;
+    const std::string check = "heapscope check $S/shop-sessions-hT.hp ";
+    CHECK_THAT(sandbox.ok(check + "--save-baseline saved.json"), Contains("Peak heap") && !Contains("Old"));
+    CHECK_THAT(sandbox.ok(check + "--baseline saved.json"), Contains("Old"));
+}
+
+TEST_CASE("a verdict says what GHC's name for list cells means", "[cli][check]") {
+    const Sandbox sandbox;
+    std::string growing = "JOB \"app +RTS -hT\"\nDATE \"\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n";
+    for (int i = 1; i <= 30; ++i)
+        growing += fmt::format("BEGIN_SAMPLE {0}.0\nghc-prim:GHC.Types.:\t{0}000000\nEND_SAMPLE {0}.0\n", i);
+    sandbox.write("app.hp", growing + "BEGIN_SAMPLE 31.0\nEND_SAMPLE 31.0\n");
+    CHECK_THAT(sandbox.ok("heapscope leaks app.hp"), Contains("in GHC.Types.: (list cells)."));
+    CHECK_THAT(sandbox.run("heapscope check app.hp").out, Contains("look at GHC.Types.: (list cells)."));
+}
+
 TEST_CASE("a baseline in the first format still opens", "[cli][check]") {
     const Json json(
         Sandbox().ok("heapscope diff $ROOT/tests/data/baseline-1.json $S/names-hc.prof "
