@@ -12,12 +12,12 @@ void add_commands(CLI::App& app, Status& status, std::vector<std::string> progra
         "worse.");
     app.set_version_flag("--version", "heapscope " HEAPSCOPE_VERSION);
     app.require_subcommand(1);
-    struct Command {
+    struct Subcommand {
         std::string name;
         std::string purpose;
         std::function<void(CLI::App&)> define;
     };
-    const std::vector<Command> commands{
+    const std::vector<Subcommand> commands{
         {"record", "Run a program, take the best profile that it allows, and give the verdict",
          [&](CLI::App& command) { define_record(command, std::move(program)); }},
         {"watch", "Follow a heap profile while it is being written", define_watch},
@@ -34,7 +34,7 @@ void add_commands(CLI::App& app, Status& status, std::vector<std::string> progra
         {"report", "Write one interactive page that works offline", define_report},
         {"export", "Write a profile in another tool's format", define_export},
         {"hp2ps", "Stand in for hp2ps, with its flags and file names", define_hp2ps}};
-    const bool is_known = std::ranges::count(commands, named, &Command::name) > 0;
+    const bool is_known = std::ranges::count(commands, named, &Subcommand::name) > 0;
     for (const auto& [name, purpose, define] : commands) {
         if (!is_known || name == named) define(*app.add_subcommand(name, purpose));
     }

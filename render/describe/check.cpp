@@ -105,7 +105,8 @@ void add_advice(Finding& finding, Figure figure, const Analysis& run) {
 Table cause_table(const std::vector<FailureGroup>& culprits, std::vector<Case>& annotations) {
     Table table{.key = "causes",
                 .label = "Causes, worst first",
-                .columns = {{"band"}, {"source"}, {"verdict"}, {"scenarios"}, {"message"}, {"holder"}}};
+                .columns = {{"band"}, {"source"}, {"verdict"}, {"scenarios"}, {"message"}, {"holder"}},
+                .explains_verdict = true};
     for (const FailureGroup& culprit : culprits) {
         const RuleResult& result = *culprit.result;
         Finding finding = describe_result(result, culprit.scenario->runs.front());
@@ -205,6 +206,17 @@ std::string_view verdict_word(Verdict verdict) {
     return words.at(static_cast<std::size_t>(verdict));
 }
 
+std::vector<std::string> check_remarks(const JudgedSuite& suite) {
+    std::vector<std::string> remarks;
+    for (const JudgedScenario& scenario : suite.scenarios) add_remarks(remarks, scenario);
+    for (const std::string& name : suite.removed)
+        remarks.push_back(
+            fmt::format("{} is in the baseline but no longer in the configuration. Saving the baseline again drops it.",
+                        quote_name(name)));
+    for (const auto& [name, error] : suite.broken) remarks.push_back(printable(error) + ".");
+    return remarks;
+}
+
 Document describe_check(const JudgedSuite& suite) {
     const JudgedScenario& first = suite.scenarios.front();
     const bool is_plain = first.name.empty();
@@ -212,18 +224,12 @@ Document describe_check(const JudgedSuite& suite) {
                       .tone = tone_of(suite.verdict()),
                       .tracked = tracked_figures(suite)};
     RuleTables tables;
-    Section notes;
     for (const JudgedScenario& scenario : suite.scenarios) {
         for (const RuleResult& result : scenario.comparison.results) tables.add(scenario, result);
-        add_remarks(notes.remarks, scenario);
         Diagnostics diagnostics = scenario.comparison.diagnostics;
         for (std::string& warning : diagnostics.warnings) warning.insert(0, plain_text(prefix_of(scenario)));
         document.diagnostics.append(diagnostics);
     }
-    for (const std::string& name : suite.removed)
-        notes.remarks.push_back(
-            fmt::format("{} is in the baseline but no longer in the configuration. Saving the baseline again drops it.",
-                        quote_name(name)));
 
     const std::vector<FailureGroup> culprits = group_failures(suite);
     Table causes = cause_table(culprits, document.annotations);
@@ -233,7 +239,6 @@ Document describe_check(const JudgedSuite& suite) {
                             (lacks_censuses(first) ? " There are too few censuses to tell whether it leaks." : "");
     document.cases = std::move(tables.cases);
     for (const auto& [name, error] : suite.broken) {
-        notes.remarks.push_back(printable(error) + ".");
         document.annotations.push_back(document.cases.emplace_back(Case{name, Tone::Doubtful, printable(error)}));
     }
 
@@ -244,8 +249,7 @@ Document describe_check(const JudgedSuite& suite) {
         result.facts.push_back({{"removed_scenarios"}, suite.removed});
         result.tables.push_back(scenario_table(suite));
     }
-    notes.tables = {std::move(tables.passed)};
-    document.sections = {std::move(result), std::move(notes)};
+    document.sections = {std::move(result), {.remarks = check_remarks(suite), .tables = {std::move(tables.passed)}}};
     return document;
 }
 

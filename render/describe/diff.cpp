@@ -155,16 +155,31 @@ void add_verdict(Document& document, const Diff& diff) {
 }  // namespace
 
 Document describe_diff(const Diff& diff) {
-    const Measurements& before = *diff.before;
-    const Measurements& now = *diff.now;
-    Document document{.title = title_for(now.run, "what changed"), .diagnostics = diff.diagnostics};
+    Document document = diff_verdict(diff);
+    document.sections.push_back({.facts = compared_files(diff)});
+    document.sections.push_back(describe_changes(diff));
+    return document;
+}
+
+Document diff_verdict(const Diff& diff) {
+    Document document{.title = title_for(diff.now->run, "what changed"), .diagnostics = diff.diagnostics};
     add_verdict(document, diff);
-    const auto command = [differ = before.run.command != now.run.command](const Measurements& side) {
+    return document;
+}
+
+std::vector<Fact> compared_files(const Diff& diff) {
+    const auto command = [differ = diff.before->run.command != diff.now->run.command](const Measurements& side) {
         return differ && !side.run.command.empty() ? "from " + quote_name(side.run.command) : "";
     };
-    document.sections.push_back({.facts = {{{"old", "Old", Unit::Name}, before.file, command(before)},
-                                           {{"new", "New", Unit::Name}, now.file, command(now)}}});
-    Section& changes = document.sections.emplace_back();
+    return {{{"old", "Old", Unit::Name}, diff.before->file, command(*diff.before)},
+            {{"new", "New", Unit::Name}, diff.now->file, command(*diff.now)}};
+}
+
+Section describe_changes(const Diff& diff) {
+    const Measurements& before = *diff.before;
+    const Measurements& now = *diff.now;
+    Section changes;
+    changes.tables.push_back(totals_table(before, now, diff));
     if (before.heap && now.heap) changes.tables.push_back(bands_table(before, now, diff));
     if (before.costs && now.costs) changes.tables.push_back(centres_table(before, now, diff));
     if (const double rounding = before.costs && now.costs ? before.costs->rounding + now.costs->rounding : 0;
@@ -173,8 +188,7 @@ Document describe_diff(const Diff& diff) {
             "Plain -p rounds its figures, so a cost centre's change of under {} means nothing. +RTS -P is exact.",
             format_bytes(rounding)));
     }
-    changes.tables.insert(changes.tables.begin(), totals_table(before, now, diff));
-    return document;
+    return changes;
 }
 
 }  // namespace heapscope

@@ -129,7 +129,8 @@ Table table_of(std::string key, const std::string& label, const std::vector<Rule
                             {"doubt"},
                             {"holder"},
                             {"other_holders"},
-                            {"source_text"}}};
+                            {"source_text"}},
+                .explains_verdict = true};
     std::map<const Holder*, std::size_t> told_in;  // the number of the first finding that has each
     for (const RuleResult& result : first_of(results, top)) {
         if (!result.leak) {

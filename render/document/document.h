@@ -41,6 +41,7 @@ struct Table {
     std::optional<Row> rest;        // the sum of what the rows leave out
     std::vector<Finding> findings;  // if there are any, people get these in place of the rows
     bool is_folded = false;         // Markdown has it behind a click, and text leaves it out
+    bool explains_verdict = false;  // the page shows its findings under the verdict
 };
 
 /// The members of a section without a key stand at the top level of the JSON.

@@ -60,8 +60,7 @@ void write_verdict(CompactJson& json, Verdict verdict, const Document& document,
         json.key("findings").array([&] {
             for (const Section& section : document.sections) {
                 for (const Table& table : section.tables) {
-                    if (table.key == "leaks" || table.key == "causes" || table.key == "observations")
-                        std::ranges::for_each(first_of(table.findings, 10), write_finding);
+                    if (table.explains_verdict) std::ranges::for_each(first_of(table.findings, 10), write_finding);
                 }
             }
         });
@@ -105,9 +104,9 @@ Document write_sections(CompactJson& json, const Analysis& run) {
 
 /// Writes what changed, and returns a sentence on that.
 std::string write_changes(CompactJson& json, const Diff& changed) {
-    const Document diff = describe_diff(changed);
-    Section changes = diff.sections.back();
-    changes.facts = diff.sections.front().facts;
+    const Document diff = diff_verdict(changed);
+    Section changes = describe_changes(changed);
+    changes.facts = compared_files(changed);
     write_section(json.key("changes"), changes);
     return diff.tone == Tone::Neutral ? "" : " " + diff.verdict;
 }
@@ -183,9 +182,8 @@ void write_suite(CompactJson& json, const JudgedSuite& suite, Allowance allowanc
         return;
     }
     json.object([&] {
-        const Document check = describe_check(suite);
-        write_verdict(json.key("verdict"), suite.verdict(), check, nullptr);
-        write_section(json.key("figures"), {.remarks = check.sections.back().remarks, .tables = {figure_table(suite)}});
+        write_verdict(json.key("verdict"), suite.verdict(), describe_check(suite), nullptr);
+        write_section(json.key("figures"), {.remarks = check_remarks(suite), .tables = {figure_table(suite)}});
         json.key("names").array(suite.scenarios, [&](const JudgedScenario& scenario) { json.text(scenario.name); });
         json.key("reports").array(suite.scenarios, write_scenario);
     });
