@@ -10,6 +10,9 @@
 namespace heapscope {
 
 bool matches_pattern(std::string_view pattern, std::string_view name) {
+    // Most names fail here, which counts when thousands are tried on dozens of patterns.
+    if (pattern.size() > 1 && pattern[0] == '^' && is_alphanumeric(pattern[1]) && !name.starts_with(pattern[1]))
+        return false;
     std::string starred;
     if (contains(pattern, "…")) {
         starred = boost::replace_all_copy(boost::replace_all_copy(std::string(pattern), "… ", "*"), "…", "*");

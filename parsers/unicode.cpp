@@ -50,7 +50,11 @@ std::size_t columns_of(std::string_view text) {
     if (is_plain(text)) return text.size();
     std::size_t columns = 0;
     for_each_character(text, [&](gunichar character, std::string_view /*spelling*/) {
-        if (g_unichar_iszerowidth(character) == 0) columns += g_unichar_iswide(character) != 0 ? 2 : 1;
+        if (character < 0x80) {
+            ++columns;
+        } else if (g_unichar_iszerowidth(character) == 0) {
+            columns += g_unichar_iswide(character) != 0 ? 2 : 1;
+        }
     });
     return columns;
 }

@@ -34,7 +34,7 @@ void CensusCollector::begin_sample(const Event& event) {
     times_are_lost_ = false;
 }
 
-void CensusCollector::add_band(const Event& event) {
+[[gnu::flatten]] void CensusCollector::add_band(const Event& event) {
     if (state_ == State::Between) lose(event.time(), "has lost its beginning");
     if (state_ == State::Lost) return;
     Cursor fields = event.fields();

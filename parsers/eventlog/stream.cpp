@@ -81,7 +81,7 @@ bool EventStream::enter_block(const Event& marker, std::size_t length) {
     return true;
 }
 
-EventStream::Step EventStream::next(Event& event) {
+[[gnu::flatten]] EventStream::Step EventStream::next(Event& event) {
     for (;;) {
         pass_unwanted(input_.peek(longest_event));
         const std::string_view bytes = input_.peek(longest_event);

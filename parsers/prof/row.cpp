@@ -110,7 +110,8 @@ bool make_key(std::string_view names, const ProfColumns& columns, ProfRow& row, 
     return true;
 }
 
-bool parse_spaced_row(std::string_view line, const ProfColumns& columns, ProfRow& row, std::string& key) {
+[[gnu::flatten]] bool parse_spaced_row(std::string_view line, const ProfColumns& columns, ProfRow& row,
+                                       std::string& key) {
     std::size_t cut = std::min(columns.numbers, line.size());
     if (!parse_numbers(line.substr(cut), columns, row)) {
         cut = find_numbers(line, columns);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <map>
 
 #include "analysis/pattern.h"
@@ -121,10 +122,9 @@ std::optional<BandNote> note_on(const Name& name, Breakdown breakdown) {
                          breakdown == Breakdown::Retainer || breakdown == Breakdown::Module;
     const std::vector<std::string_view> bare = telling_words(name);
     for (const auto& [patterns, note, of_objects] : known_notes) {
-        for (const std::string_view pattern : split_words(patterns)) {
-            if (!(of_objects && of_code) &&
-                std::ranges::any_of(bare, [&](std::string_view word) { return matches_pattern(pattern, word); }))
-                return note;
+        if (of_objects && of_code) continue;
+        for (std::string_view rest = patterns; !rest.empty();) {
+            if (std::ranges::any_of(bare, std::bind_front(matches_pattern, take_until(rest, ' ')))) return note;
         }
     }
     if (name.text() == "*")

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <tsl/robin_map.h>
 
 #include <algorithm>
-#include <map>
 #include <span>
 
 #include "parsers/strings.h"
@@ -134,13 +134,15 @@ private:
 
 /// The sets of labels that are equal although their names are not.
 std::vector<std::vector<std::size_t>> clashes(const std::vector<std::string>& labels, const std::vector<Name>& names) {
-    std::map<std::string_view, std::vector<std::size_t>> by_label;
-    for (std::size_t i = 0; i < labels.size(); ++i) by_label[labels[i]].push_back(i);
+    tsl::robin_map<std::string_view, std::size_t> ids;
     std::vector<std::vector<std::size_t>> sets;
-    for (auto& [label, set] : by_label) {
-        const Name& first = names[set.front()];
-        if (std::ranges::any_of(set, [&](std::size_t i) { return names[i] != first; })) sets.push_back(std::move(set));
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+        const std::size_t id = ids.try_emplace(labels[i], sets.size()).first->second;
+        (id == sets.size() ? sets.emplace_back() : sets[id]).push_back(i);
     }
+    std::erase_if(sets, [&](const std::vector<std::size_t>& set) {
+        return std::ranges::all_of(set, [&](std::size_t i) { return names[i] == names[set.front()]; });
+    });
     return sets;
 }
 
