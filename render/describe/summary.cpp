@@ -1,5 +1,7 @@
 #include "render/describe/summary.h"
 
+#include <future>
+
 #include "render/describe/costs.h"
 #include "render/describe/events.h"
 #include "render/describe/heap.h"
@@ -20,10 +22,14 @@ Section describe_tree(const Analysis& run, const SummaryRequest& request) {
     if (request.query.metric) require_metric(tree, metric);
 
     if (request.calls.empty() && !request.tree) {
+        // Each of these two goes through the whole tree.
+        auto path = std::async(std::launch::async, [&] {
+            return tree.has_stacks ? hottest_path(run.stacks(), metric) : std::vector<Frame>{};
+        });
         const TreeSummary summary = summarise_tree(tree, request.query, run.selection().filter);
         add_hotspots(section, tree, summary, centre_noun(run.selection().by));
         add_caveats(section, tree, summary);
-        if (tree.has_stacks) add_hottest_path(section, run.stacks(), hottest_path(run.stacks(), metric), metric);
+        add_hottest_path(section, run.stacks(), path.get(), metric);
         if (const auto& heap = run.profile().heap)
             add_retention(section, retention_by_centre(*heap, tree, request.query.top.value_or(10)));
     }
