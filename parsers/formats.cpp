@@ -39,10 +39,9 @@ std::optional<Landmark> find_landmark(std::string_view text) {
         const std::size_t start = std::min(report, line.find("SAMPLE_UNIT \""));
         if (start == npos) continue;
         const std::string prefix(trim_end(std::string_view(line).substr(0, start)));
-        const std::size_t end = text.size() - rest.size();
-        const std::string_view header = text.substr(0, end).substr(end - std::min(end, start_bytes));
+        const std::string_view head = text.substr(0, text.size() - rest.size());
         return Landmark{start == report ? FileKind::Prof : FileKind::Hp, prefix,
-                        !prefix.empty() || plain_line(header) != header};
+                        !prefix.empty() || !is_plain_text(head)};
     }
     return std::nullopt;
 }

@@ -5,6 +5,9 @@
 namespace heapscope {
 namespace {
 
+constexpr std::string_view colour_code = "\x1b[";
+constexpr std::string_view no_break_space = "\u00A0";
+
 /// The length of the start of `line` that is like `prefix`. 0 if none is.
 std::size_t prefix_length(std::string_view line, std::string_view prefix) {
     const auto take_run = [](std::string_view& text) {
@@ -47,9 +50,9 @@ private:
 
 }  // namespace
 
+bool is_plain_text(std::string_view text) { return !contains(text, colour_code) && !contains(text, no_break_space); }
+
 std::string plain_line(std::string_view line) {
-    constexpr std::string_view colour_code = "\x1b[";
-    constexpr std::string_view no_break_space = "\u00A0";
     std::string plain;
     for (std::size_t at = 0; (at = line.find_first_of("\x1b\xC2")) != npos;) {
         plain += line.substr(0, at);

@@ -9,6 +9,7 @@ TEST_CASE("text that was copied through a log, a reply or a web page reads like 
                  R"(awk '{ printf "2027-01-02T10:%02d:%02d.%dZ %s\n", NR / 60, NR % 60, NR * 997, $0 }')",
                  R"(awk '{ printf "#12 %.3f %s\n", NR / 3, $0 }')", R"(sed 's/^/\x1b[36mapp-1  | \x1b[0m/')",
                  R"(sed 's/.*/\x1b[1;32m&\x1b[0m/')", R"(sed 's/ /\xc2\xa0/g')", "sed 's/^/    /'",
+                 R"((printf '\033[1mBuild\033[0m\n'; seq -f 'Compiling module %g' 900; sed '9,$s/^/\x1b[0m/'))",
                  "(seq -f 'Compiling module %g' 900; cat; echo 'Process completed.'; echo done) | sed 's/^/[job] /'");
     const Sandbox sandbox;
     for (const std::string file :
