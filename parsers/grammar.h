@@ -95,6 +95,7 @@ struct Grouped : x3::parser<Grouped> {
 
 constexpr Grouped grouped;
 constexpr auto blank = x3::lit(' ') | '\t';
+constexpr auto anything = x3::omit[*x3::char_];
 
 /// Whether `parser` matches all of `text`, with blanks allowed between its parts.
 template <class Parser, class... Attributes>

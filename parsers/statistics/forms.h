@@ -41,19 +41,15 @@ bool read_summary(StatisticsState& state, std::string_view line);     // -s
 bool read_one_line(StatisticsState& state, std::string_view line);    // -t
 bool read_pair(StatisticsState& state, std::string_view line);        // -t --machine-readable
 
-namespace grammar {
-
-constexpr double mebibyte = 1 << 20;  // however the unit is spelt
-constexpr auto anything = x3::omit[*x3::char_];
+constexpr double statistics_megabyte = 1 << 20;  // whether GHC spells it MiB, MB or M
 
 /// Whether `parser` matches the line from one of its words on. A log or a reply can put anything before it.
 template <class Parser, class... Attributes>
 bool ends_in(std::string_view line, const Parser& parser, Attributes&... attributes) {
     for (line = trim(line); !line.empty(); line = trim(line.substr(std::min(line.size(), line.find_first_of(" \t"))))) {
-        if (matches(line, parser, attributes...)) return true;
+        if (grammar::matches(line, parser, attributes...)) return true;
     }
     return false;
 }
 
-}  // namespace grammar
 }  // namespace heapscope

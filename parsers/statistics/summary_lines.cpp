@@ -60,9 +60,9 @@ bool read_sizes(StatisticsState& state, std::string_view line) {
     };
     return take_size(" bytes copied during GC", totals.copied) ||
            take_size(" bytes maximum residency", totals.max_live) || take_size(" bytes maximum slop", totals.slop) ||
-           take_size(" MiB total memory in use", totals.memory_in_use, mebibyte) ||
-           take_size(" MB total memory in use", totals.memory_in_use, mebibyte) ||
-           take_size(" Mb total memory in use", totals.memory_in_use, mebibyte);
+           take_size(" MiB total memory in use", totals.memory_in_use, statistics_megabyte) ||
+           take_size(" MB total memory in use", totals.memory_in_use, statistics_megabyte) ||
+           take_size(" Mb total memory in use", totals.memory_in_use, statistics_megabyte);
 }
 
 /// The lines of each generation, and of the times in all.

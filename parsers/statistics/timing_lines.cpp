@@ -42,7 +42,7 @@ bool read_one_line(StatisticsState& state, std::string_view line) {
     state.start_totals(sizes[0]);
     state.runtime.stated = {.allocated = sizes[0],
                             .max_live = sizes[2],
-                            .memory_in_use = sizes[4] * mebibyte,
+                            .memory_in_use = sizes[4] * statistics_megabyte,
                             .gc_count = sizes[1],
                             .major_count = sizes[3],
                             .gc_cpu = times[4],
@@ -84,7 +84,7 @@ bool read_pair(StatisticsState& state, std::string_view line) {
         state.runtime.capabilities = static_cast<std::uint32_t>(std::clamp(value, 1.0, 65535.0));
     if (key == "work_balance" && state.runtime.capabilities > 1) totals.balance = std::min(1.0, value);
     read_generation_pair(state, key, value);
-    if (key == "peak_megabytes_allocated") totals.memory_in_use = value * mebibyte;
+    if (key == "peak_megabytes_allocated") totals.memory_in_use = value * statistics_megabyte;
     if (key.ends_with("max_pause_seconds") && !contains(key, "concurrent"))
         totals.max_pause = std::max(totals.max_pause.value_or(0), value);
     if (key.starts_with("gen_") && key.ends_with("_wall_seconds")) state.pause_time += value;

@@ -143,7 +143,7 @@ std::string quote_with_meaning(const Name& name) {
         {"GHC.Types.:", "list cells"}, {":", "list cells"},
         {"ARR_WORDS", "byte arrays"},  {"TSO", "threads"},
         {"STACK", "thread stacks"},    {"PAP", "partly applied functions"}};
-    const auto meaning = meanings.find(name.brief_text());
+    const auto meaning = name.as<Name::Closure>() != nullptr ? meanings.find(name.brief_text()) : meanings.end();
     return quote_name(name) + (meaning != meanings.end() ? " (" + meaning->second + ")" : "");
 }
 

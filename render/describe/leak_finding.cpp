@@ -7,15 +7,12 @@
 #include <ranges>
 
 #include "analysis/stable_key.h"
-#include "render/describe/advice.h"
 #include "render/describe/band_notes.h"
 #include "render/describe/holders.h"
 #include "render/describe/resources.h"
 #include "render/document/rich_text.h"
 #include "render/text/excerpt.h"
 #include "render/text/quantities.h"
-#include "render/text/steps.h"
-#include "render/text/words.h"
 
 namespace heapscope {
 namespace {

@@ -10,7 +10,6 @@
 #include "analysis/leaks/thresholds.h"
 #include "analysis/ranking.h"
 #include "analysis/shortage.h"
-#include "analysis/stable_key.h"
 #include "parsers/unicode.h"
 #include "render/describe/advice.h"
 #include "render/describe/band_notes.h"

@@ -23,13 +23,12 @@ Section describe_tree(const Analysis& run, const SummaryRequest& request) {
 
     if (request.calls.empty() && !request.tree) {
         // Each of these two goes through the whole tree.
-        auto path = std::async(std::launch::async, [&] {
-            return tree.has_stacks ? hottest_path(run.stacks(), metric) : std::vector<Frame>{};
-        });
+        std::future<std::vector<Frame>> path;
+        if (tree.has_stacks) path = std::async(std::launch::async, [&] { return hottest_path(run.stacks(), metric); });
         const TreeSummary summary = summarise_tree(tree, request.query, run.selection().filter);
         add_hotspots(section, tree, summary, centre_noun(run.selection().by));
         add_caveats(section, tree, summary);
-        add_hottest_path(section, run.stacks(), path.get(), metric);
+        if (path.valid()) add_hottest_path(section, run.stacks(), path.get(), metric);
         if (const auto& heap = run.profile().heap)
             add_retention(section, retention_by_centre(*heap, tree, request.query.top.value_or(10)));
     }

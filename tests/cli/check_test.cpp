@@ -78,6 +78,8 @@ TEST_CASE("a verdict says what GHC's name for list cells means", "[cli][check]")
     sandbox.write("app.hp", growing + "BEGIN_SAMPLE 31.0\nEND_SAMPLE 31.0\n");
     CHECK_THAT(sandbox.ok("heapscope leaks app.hp"), Contains("in GHC.Types.: (list cells)."));
     CHECK_THAT(sandbox.run("heapscope check app.hp").out, Contains("look at GHC.Types.: (list cells)."));
+    CHECK_THAT(sandbox.ok("sed 's/-hT/-hm/; s/ghc-prim:GHC.Types.:/STACK/' app.hp | heapscope leaks -"),
+               Contains("in STACK."));
 }
 
 TEST_CASE("a baseline in the first format still opens", "[cli][check]") {
