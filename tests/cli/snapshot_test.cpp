@@ -89,13 +89,13 @@ TEST_CASE("record names the holder of each kind of leak, in a build with no flag
     const Sandbox sandbox;
     compile_program(sandbox, "Holders", "-O -g -threaded");
     CHECK(Json(sandbox.ok("heapscope record --format json -- ./program none")).text("/verdict") == "clean");
-    for (const auto& [fault, path, cause] :
-         std::vector<std::array<std::string, 3>>{{"history", "TVar > a Map > 500 User > 500 lists with", "collection"},
-                                                 {"queue", "TQueue (field 2) > TVar > a list of", "channel"},
-                                                 {"lazy", "IORef > a Map > 50 chains with", "thunk-chain"},
-                                                 {"finished", " finished threads", "finished-threads"},
-                                                 {"pinned", "Service (field 5) > IORef > a list of", "pinned-blocks"},
-                                                 {"slices", "Service (field 5) > IORef > a list of", "slices"}}) {
+    for (const auto& [fault, path, cause] : std::vector<std::array<std::string, 3>>{
+             {"history", "TVar > a Map > 500 User > 500 lists with", "collection"},
+             {"queue", "TQueue (field 2) > TVar > a list of", "channel"},
+             {"lazy", "Service (field 3) > IORef > a Map > 50 chains with", "thunk-chain"},
+             {"finished", " finished threads", "finished-threads"},
+             {"pinned", "Service (field 5) > IORef > a list of", "pinned-blocks"},
+             {"slices", "Service (field 5) > IORef > a list of", "slices"}}) {
         const std::string output = sandbox.ok("heapscope record --format json -- ./program " + fault);
         INFO(output);
         CHECK_THAT(Json(output).text("/leaks/0/holder/summary"), Contains(path));
