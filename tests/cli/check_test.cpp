@@ -72,10 +72,10 @@ TEST_CASE("a first baseline is shown with no old figures", "[cli][check]") {
 
 TEST_CASE("a verdict says what GHC's name for list cells means", "[cli][check]") {
     const Sandbox sandbox;
-    std::string growing = "JOB \"app +RTS -hT\"\nDATE \"\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n";
+    std::string growing;
     for (int i = 1; i <= 30; ++i)
         growing += fmt::format("BEGIN_SAMPLE {0}.0\nghc-prim:GHC.Types.:\t{0}000000\nEND_SAMPLE {0}.0\n", i);
-    sandbox.write("app.hp", growing + "BEGIN_SAMPLE 31.0\nEND_SAMPLE 31.0\n");
+    sandbox.write("app.hp", hp_file(growing, "app +RTS -hT"));
     CHECK_THAT(sandbox.ok("heapscope leaks app.hp"), Contains("in GHC.Types.: (list cells)."));
     CHECK_THAT(sandbox.run("heapscope check app.hp").out, Contains("look at GHC.Types.: (list cells)."));
     CHECK_THAT(sandbox.ok("sed 's/-hT/-hm/; s/ghc-prim:GHC.Types.:/STACK/' app.hp | heapscope leaks -"),
